@@ -2,7 +2,7 @@
 # the unit tests, which see more than the library exports, link `cukiln_internals`.
 set(library_objects)
 set(internal_objects)
-foreach(layer support source ptx store compile driver runtime capi)
+foreach(layer support source ptx store request config cache worker compile tuning driver runtime capi)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_library(cukiln_${layer} OBJECT ${sources})
   target_link_libraries(cukiln_${layer} PRIVATE cukiln_private_headers)

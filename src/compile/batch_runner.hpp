@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/artifact_cache.hpp"
+#include "cache/artifact_cache.hpp"
 #include "compile/job_queue.hpp"
 #include "compile/worker_pool.hpp"
 

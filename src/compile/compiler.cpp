@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "compile/batch_runner.hpp"
-#include "compile/names.hpp"
 #include "compile/scheduler.hpp"
 #include "compile/worker_pool.hpp"
+#include "request/names.hpp"
 #include "support/encoding.hpp"
 #include "support/machine.hpp"
 

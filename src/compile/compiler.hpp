@@ -7,13 +7,13 @@
 #include <optional>
 #include <vector>
 
-#include "compile/artifact_cache.hpp"
-#include "compile/counters.hpp"
+#include "cache/artifact_cache.hpp"
+#include "cache/counters.hpp"
+#include "cache/record.hpp"
+#include "cache/request.hpp"
 #include "compile/job_queue.hpp"
-#include "compile/record.hpp"
-#include "compile/request.hpp"
-#include "compile/settings.hpp"
-#include "compile/toolchain.hpp"
+#include "config/settings.hpp"
+#include "config/toolchain.hpp"
 #include "support/logger.hpp"
 
 namespace cukiln::compile {

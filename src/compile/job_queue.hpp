@@ -10,7 +10,7 @@
 #include <set>
 #include <vector>
 
-#include "compile/request.hpp"
+#include "cache/request.hpp"
 
 namespace cukiln::compile {
 

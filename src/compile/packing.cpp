@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "compile/arch.hpp"
-#include "compile/packed.hpp"
+#include "cache/packed.hpp"
+#include "request/arch.hpp"
 
 namespace cukiln::compile {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "cache/record.hpp"
 #include "compile/compiler.hpp"
-#include "compile/record.hpp"
 #include "store/pack.hpp"
 
 namespace cukiln::compile {

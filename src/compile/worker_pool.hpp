@@ -7,11 +7,11 @@
 #include <mutex>
 #include <optional>
 
-#include "compile/builder.hpp"
-#include "compile/counters.hpp"
-#include "compile/order.hpp"
-#include "compile/settings.hpp"
+#include "cache/counters.hpp"
+#include "config/settings.hpp"
+#include "request/order.hpp"
 #include "support/logger.hpp"
+#include "worker/builder.hpp"
 
 namespace cukiln::compile {
 

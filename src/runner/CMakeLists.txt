@@ -11,7 +11,7 @@ foreach(path ${headers})
 endforeach()
 file(READ device/arrays.cu code)
 file(CONFIGURE OUTPUT device_sources.cpp @ONLY CONTENT [[
-#include "runner/device_sources.hpp"
+#include "runner/arrays/device_sources.hpp"
 
 std::vector<cukiln::Header> cukiln::runner::device_headers() { return {@entries@}; }
 std::string cukiln::runner::array_kernels_code() { return R"cukiln(@code@)cukiln"; }

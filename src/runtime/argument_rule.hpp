@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "compile/artifact.hpp"
+#include "request/artifact.hpp"
 
 namespace cukiln::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compile/arch.hpp"
+#include "request/arch.hpp"
 
 namespace cukiln::detail {
 

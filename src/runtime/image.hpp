@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "compile/artifact.hpp"
 #include "driver/loaded_module.hpp"
+#include "request/artifact.hpp"
 
 namespace cukiln::detail {
 

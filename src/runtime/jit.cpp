@@ -1,11 +1,11 @@
 #include <cukiln/jit.hpp>
 #include <utility>
 
-#include "compile/arch.hpp"
-#include "compile/flags.hpp"
-#include "compile/link_inputs.hpp"
 #include "driver/device.hpp"
 #include "ptx/outline.hpp"
+#include "request/arch.hpp"
+#include "request/flags.hpp"
+#include "request/link_inputs.hpp"
 #include "runtime/access.hpp"
 #include "runtime/program_state.hpp"
 

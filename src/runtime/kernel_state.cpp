@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cukiln/error.hpp>
 
-#include "compile/arch.hpp"
+#include "request/arch.hpp"
 #include "runtime/module_state.hpp"
 #include "support/text.hpp"
 

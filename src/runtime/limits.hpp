@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "compile/artifact.hpp"
 #include "driver/device.hpp"
+#include "request/artifact.hpp"
 
 namespace cukiln::detail {
 

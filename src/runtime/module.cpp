@@ -1,8 +1,8 @@
 #include <cukiln/error.hpp>
 #include <cukiln/module.hpp>
 
-#include "compile/names.hpp"
 #include "driver/memory.hpp"
+#include "request/names.hpp"
 #include "runtime/access.hpp"
 #include "runtime/module_state.hpp"
 #include "support/text.hpp"

@@ -5,12 +5,12 @@
 #include <set>
 #include <utility>
 
-#include "compile/arch.hpp"
-#include "compile/describe.hpp"
-#include "compile/names.hpp"
 #include "driver/capture.hpp"
 #include "ptx/outline.hpp"
+#include "request/arch.hpp"
+#include "request/names.hpp"
 #include "support/text.hpp"
+#include "worker/describe/describe.hpp"
 
 namespace cukiln::detail {
 namespace {

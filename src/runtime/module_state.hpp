@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "compile/request.hpp"
+#include "cache/request.hpp"
 #include "runtime/kernel_state.hpp"
 #include "runtime/services.hpp"
 

@@ -2,7 +2,7 @@
 #include <cukiln/program.hpp>
 #include <set>
 
-#include "compile/names.hpp"
+#include "request/names.hpp"
 #include "runtime/access.hpp"
 #include "runtime/pending_kernel.hpp"
 #include "runtime/program_state.hpp"

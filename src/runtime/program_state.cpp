@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compile/names.hpp"
+#include "request/names.hpp"
 
 namespace cukiln::detail {
 

@@ -8,7 +8,7 @@
 #include "driver/device.hpp"
 #include "runtime/access.hpp"
 #include "support/text.hpp"
-#include "support/winners.hpp"
+#include "tuning/winners.hpp"
 
 namespace cukiln {
 namespace {

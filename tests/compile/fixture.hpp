@@ -9,9 +9,9 @@
 
 #include "common/expect.hpp"
 #include "common/scratch.hpp"
-#include "compile/nvrtc.hpp"
-#include "compile/toolchain.hpp"
+#include "config/toolchain.hpp"
 #include "support/text.hpp"
+#include "worker/nvidia/nvrtc.hpp"
 
 namespace cukiln::test {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "contract/fixture.hpp"
+#include "runtime/fixture.hpp"
 
 namespace cukiln::test {
 namespace {

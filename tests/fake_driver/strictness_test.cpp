@@ -1,7 +1,7 @@
 // The other tests are worth only as much as the fake is strict.
 #include <future>
 
-#include "contract/fixture.hpp"
+#include "runtime/fixture.hpp"
 #include "support/shared_library.hpp"
 
 namespace cukiln::test {

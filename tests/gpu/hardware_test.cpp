@@ -2,8 +2,8 @@
 #include <future>
 #include <numeric>
 
-#include "contract/fixture.hpp"
 #include "driver/capture.hpp"
+#include "runtime/fixture.hpp"
 
 namespace cukiln::test {
 namespace {

@@ -1,5 +1,5 @@
 // Texture and surface objects that the host makes. An example tests tensor maps.
-#include "contract/fixture.hpp"
+#include "runtime/fixture.hpp"
 #include "support/shared_library.hpp"
 
 // The fake has no arrays, so these are not among the functions that both drivers must have.

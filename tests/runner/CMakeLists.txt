@@ -17,3 +17,5 @@ foreach(name cli formats ship tune shards gpu gpu_launches gpu_shards)
 endforeach()
 set_tests_properties(runner_gpu runner_gpu_launches runner_gpu_shards
   PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no GPU to test on")
+
+add_subdirectory(check)

@@ -1,12 +1,12 @@
-#include "runner/job.hpp"
+#include "runner/job/job.hpp"
 
 #include <cmath>
 
 #include "common/expect.hpp"
 #include "common/scratch.hpp"
 #include "mutation.hpp"
-#include "runner/output_file.hpp"
-#include "runner/report.hpp"
+#include "runner/report/report.hpp"
+#include "runner/run/output_file.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

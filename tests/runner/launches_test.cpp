@@ -1,6 +1,6 @@
 #include "common/expect.hpp"
 #include "mutation.hpp"
-#include "runner/job.hpp"
+#include "runner/job/job.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

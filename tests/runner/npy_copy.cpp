@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <exception>
 
-#include "runner/array_file.hpp"
-#include "runner/output_file.hpp"
+#include "runner/arrays/array_file.hpp"
+#include "runner/run/output_file.hpp"
 
 int main(int argc, char** argv) try {
   using namespace cukiln::runner;

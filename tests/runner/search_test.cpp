@@ -5,10 +5,10 @@
 #include <cukiln/error.hpp>
 
 #include "common/expect.hpp"
-#include "runner/job.hpp"
-#include "runner/samples.hpp"
+#include "runner/job/job.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tuning/samples.hpp"
 
 namespace cukiln::runner {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "common/expect.hpp"
 #include "mutation.hpp"
-#include "runner/expression.hpp"
-#include "runner/npy.hpp"
-#include "runner/words.hpp"
+#include "runner/arrays/npy.hpp"
+#include "runner/job/expression.hpp"
+#include "runner/job/words.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 

@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "allocations.hpp"
-#include "contract/host.hpp"
 #include "harness.hpp"
+#include "runtime/host.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::bench {

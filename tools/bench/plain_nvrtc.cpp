@@ -4,7 +4,7 @@
 
 #include <cukiln/error.hpp>
 
-#include "compile/toolchain.hpp"
+#include "config/toolchain.hpp"
 #include "support/text.hpp"
 
 #define NVRTC(name, ...) library_.get<decltype(&(name))>(#name)(__VA_ARGS__)

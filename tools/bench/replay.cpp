@@ -2,8 +2,8 @@
 #include <cukiln/cukiln.hpp>
 #include <functional>
 
-#include "contract/host.hpp"
 #include "harness.hpp"
+#include "runtime/host.hpp"
 
 namespace cukiln::bench {
 namespace {

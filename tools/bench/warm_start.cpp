@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "common/scratch.hpp"
-#include "contract/host.hpp"
 #include "driver/api.hpp"
 #include "harness.hpp"
 #include "kernels.hpp"
+#include "runtime/host.hpp"
 #include "store/disk_store.hpp"
 #include "support/child_process.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #include <cukiln/error.hpp>
 
 #include "commands.hpp"
-#include "compile/settings.hpp"
+#include "config/settings.hpp"
 #include "console.hpp"
 #include "store/maintenance.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/task.hpp"
+#include "runner/run/task.hpp"
 #include "runner/tune/tuner.hpp"
 
 namespace cukiln::cli {

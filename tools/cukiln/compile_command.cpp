@@ -4,9 +4,9 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "progress_bar.hpp"
-#include "runner/describe.hpp"
-#include "runner/output_file.hpp"
-#include "runner/session.hpp"
+#include "runner/run/describe.hpp"
+#include "runner/run/output_file.hpp"
+#include "runner/run/session.hpp"
 
 namespace cukiln::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "commands.hpp"
-#include "runner/report.hpp"
+#include "runner/report/report.hpp"
 
 namespace cukiln::cli {
 

@@ -4,7 +4,7 @@
 #include <cukiln/cukiln.hpp>
 
 #include "commands.hpp"
-#include "compile/toolchain.hpp"
+#include "config/toolchain.hpp"
 #include "console.hpp"
 #include "driver/device.hpp"
 #include "support/text.hpp"

@@ -7,7 +7,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "interrupt.hpp"
-#include "runner/executor.hpp"
+#include "runner/run/executor.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::cli {

@@ -4,12 +4,12 @@
 #include <cukiln/error.hpp>
 
 #include "commands.hpp"
-#include "compile/arch.hpp"
 #include "compile/packing.hpp"
 #include "console.hpp"
 #include "progress_bar.hpp"
-#include "runner/output_file.hpp"
-#include "runner/session.hpp"
+#include "request/arch.hpp"
+#include "runner/run/output_file.hpp"
+#include "runner/run/session.hpp"
 #include "runner/tune/winner.hpp"
 
 namespace cukiln::cli {

@@ -6,8 +6,8 @@
 #include "console.hpp"
 #include "progress_bar.hpp"
 #include "rank.hpp"
-#include "runner/executor.hpp"
-#include "runner/words.hpp"
+#include "runner/job/words.hpp"
+#include "runner/run/executor.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::cli {

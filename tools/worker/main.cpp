@@ -5,12 +5,12 @@
 
 #include <cstdio>
 
-#include "compile/builder.hpp"
-#include "compile/header_hook.hpp"
-#include "compile/worker_memory.hpp"
 #include "support/child_process.hpp"
 #include "support/encoding.hpp"
 #include "support/threads.hpp"
+#include "worker/builder.hpp"
+#include "worker/nvidia/header_hook.hpp"
+#include "worker/nvidia/worker_memory.hpp"
 
 using cukiln::compile::HeaderHook;
 

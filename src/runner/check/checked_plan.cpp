@@ -4,9 +4,9 @@
 #include <cukiln/error.hpp>
 #include <utility>
 
+#include "runner/arrays/device_sources.hpp"
 #include "runner/check/kernel_rules.hpp"
-#include "runner/device_sources.hpp"
-#include "runner/errors.hpp"
+#include "runner/job/errors.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "ptx/instrument.hpp"
-#include "runner/plan.hpp"
+#include "ptx/instrument/instrument.hpp"
+#include "runner/run/plan.hpp"
 
 namespace cukiln::runner {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runner/check/places.hpp"
-#include "runner/words.hpp"
+#include "runner/job/words.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 

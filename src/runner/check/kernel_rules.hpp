@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "ptx/instrument.hpp"
+#include "ptx/instrument/instrument.hpp"
 #include "ptx/outline.hpp"
-#include "runner/plan.hpp"
+#include "runner/run/plan.hpp"
 
 namespace cukiln::runner {
 

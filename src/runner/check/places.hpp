@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "ptx/instrument.hpp"
-#include "runner/job.hpp"
+#include "ptx/instrument/instrument.hpp"
+#include "runner/job/job.hpp"
 
 namespace cukiln::runner {
 

@@ -9,8 +9,8 @@
 
 #include "driver/api.hpp"
 #include "ptx/outline.hpp"
+#include "runner/arrays/device_sources.hpp"
 #include "runner/check/stamp_layout.hpp"
-#include "runner/device_sources.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runner/check/faults.hpp"
-#include "runner/workspace.hpp"
+#include "runner/run/workspace.hpp"
 
 namespace cukiln::runner {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "ptx/instrument.hpp"
+#include "ptx/instrument/instrument.hpp"
 #include "runner/device/check_layout.hpp"
 
 namespace cukiln::runner {

@@ -5,8 +5,8 @@
 #include <ctime>
 #include <cukiln/error.hpp>
 
+#include "runner/job/words.hpp"
 #include "runner/tune/compile_ahead.hpp"
-#include "runner/words.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "runner/executor.hpp"
-#include "runner/session.hpp"
+#include "runner/run/executor.hpp"
+#include "runner/run/session.hpp"
 #include "runner/tune/results_file.hpp"
 #include "runner/tune/search.hpp"
 #include "runner/tune/shards.hpp"

@@ -6,8 +6,8 @@
 
 #include <cukiln/error.hpp>
 
-#include "runner/output_file.hpp"
-#include "runner/warning.hpp"
+#include "runner/report/warning.hpp"
+#include "runner/run/output_file.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

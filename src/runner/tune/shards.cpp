@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "driver/context.hpp"
-#include "runner/driver_calls.hpp"
-#include "runner/warning.hpp"
+#include "runner/report/warning.hpp"
+#include "runner/run/driver_calls.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

@@ -4,8 +4,8 @@
 #include <cukiln/error.hpp>
 #include <numeric>
 
-#include "runner/errors.hpp"
-#include "runner/words.hpp"
+#include "runner/job/errors.hpp"
+#include "runner/job/words.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

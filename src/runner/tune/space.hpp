@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "runner/document.hpp"
-#include "runner/params.hpp"
+#include "runner/job/document.hpp"
+#include "runner/job/params.hpp"
 
 namespace cukiln::runner {
 

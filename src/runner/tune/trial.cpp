@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "runner/page.hpp"
-#include "runner/words.hpp"
+#include "runner/job/words.hpp"
+#include "runner/report/page.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/report.hpp"
+#include "runner/report/report.hpp"
 #include "runner/tune/space.hpp"
 
 namespace cukiln::runner {

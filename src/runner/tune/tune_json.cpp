@@ -1,8 +1,8 @@
 // A search's JSON: its report, and its results as T4.
 #include <cukiln/error.hpp>
 
-#include "runner/field.hpp"
-#include "runner/json.hpp"
+#include "runner/job/field.hpp"
+#include "runner/report/json.hpp"
 #include "runner/tune/t4.hpp"
 #include "support/text.hpp"
 

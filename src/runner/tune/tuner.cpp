@@ -4,12 +4,12 @@
 #include <chrono>
 #include <cukiln/error.hpp>
 
-#include "runner/output_file.hpp"
-#include "runner/session.hpp"
+#include "runner/job/words.hpp"
+#include "runner/report/warning.hpp"
+#include "runner/run/output_file.hpp"
+#include "runner/run/session.hpp"
 #include "runner/tune/contest.hpp"
 #include "runner/tune/winner.hpp"
-#include "runner/warning.hpp"
-#include "runner/words.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
 

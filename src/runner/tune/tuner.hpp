@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "runner/task.hpp"
+#include "runner/run/task.hpp"
 #include "runner/tune/trial.hpp"
 
 namespace cukiln::runner {

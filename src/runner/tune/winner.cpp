@@ -8,9 +8,9 @@
 
 #include "driver/context.hpp"
 #include "driver/device.hpp"
-#include "runner/output_file.hpp"
+#include "runner/report/warning.hpp"
+#include "runner/run/output_file.hpp"
 #include "runner/tune/space.hpp"
-#include "runner/warning.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {

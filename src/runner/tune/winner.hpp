@@ -1,8 +1,8 @@
 // A job's stored winners.
 #pragma once
 
-#include "runner/job.hpp"
-#include "support/winners.hpp"
+#include "runner/job/job.hpp"
+#include "tuning/winners.hpp"
 
 namespace cukiln::runner {
 

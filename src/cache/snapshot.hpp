@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "request/artifact.hpp"
+#include "request/inputs.hpp"
+#include "support/threads.hpp"
+
+namespace cukiln::compile {
+
+/// The user's files as one program first saw them, so that all its kernels agree. Thread-safe.
+class Snapshot {
+ public:
+  /// Why the artifact does not suit this program. If it does, its inputs join the snapshot.
+  /// The user's files are always compared by content, and the toolkit's whenever a stamp differs.
+  std::optional<std::string> objection_to(const Artifact& artifact, const Roots& roots);
+
+  /// Adds what a compile for this program read. False, with no change, if that contradicts the
+  /// snapshot: a file was edited while two compiles ran.
+  bool adopt(const Artifact& artifact, std::vector<SeenFile> files);
+
+  std::vector<SeenFile> files() const;
+
+ private:
+  std::optional<std::string> bytes_of(const std::string& path) const;
+
+  mutable ForkSafeMutex mutex_;
+  SeenFiles files_;
+  std::set<Digest> adopted_;  // the latest few artifacts, to check a batch only once
+};
+
+}  // namespace cukiln::compile

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <cukiln/jit.hpp>
+#include <cukiln/module.hpp>
+#include <optional>
+#include <vector>
+
+#include "runner/arrays/device_array.hpp"
+#include "runner/job/job.hpp"
+#include "runner/report/report.hpp"
+
+namespace cukiln::runner {
+
+/// The shape for a kernel that strides over `count` elements.
+LaunchConfig striding_over(std::int64_t count);
+
+/// The compiled `device/arrays.cu`. It needs no GPU.
+Module array_module(const Jit& jit);
+
+/// Fills and verifies arrays on the GPU, with the kernels of `device/arrays.cu`.
+class ArrayKernels {
+ public:
+  explicit ArrayKernels(const Jit& jit);
+
+  void fill(const DeviceArray& array, const Uniform& uniform) const;
+  void fill(const DeviceArray& array, const Normal& normal) const;
+  void fill(const DeviceArray& array, const ArrayFile& file) const;
+  /// No element then matches that of `expected`.
+  void poison(const DeviceArray& array, const std::optional<DeviceArray>& expected) const;
+
+  /// Each buffer needs its own `salt`.
+  void set_guards(const DeviceArray& array, std::uint64_t salt) const;
+  std::vector<std::int64_t> find_overruns(const DeviceArray& array, std::uint64_t salt) const;
+
+  /// Fills in the report's mismatches.
+  void compare(const DeviceArray& got, const DeviceArray& expected, const ArraySpec& spec,
+               ArrayReport& report) const;
+
+  std::uint64_t checksum(const DeviceArray& array) const;
+  /// Keeps the stream busy for about that long.
+  void stall(std::chrono::microseconds time) const;
+  /// Pulls the memory through the L2 cache.
+  void read_through(const Buffer<char>& memory) const;
+
+ private:
+  template <class Result, class... Args>
+  Result gather(const char* kernel, std::int64_t count, const Args&... args) const;
+  Tolerance default_tolerance(const DeviceArray& expected) const;
+
+  Module module_;
+  /// For what `gather` gathers.
+  Buffer<device::Tally> result_{1};
+};
+
+}  // namespace cukiln::runner

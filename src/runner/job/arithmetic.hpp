@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "runner/job/value.hpp"
+
+namespace cukiln::runner {
+
+/// One of C's binary operators, or `ceil_div`, `min` or `max`. An operator that needs integers
+/// also takes whole doubles. Throws `ArgumentError` for overflow and division by zero.
+Number calculate(const Number& left, std::string_view operation, const Number& right);
+
+/// One of `+`, `-`, `!` and `~`.
+Number calculate(char operation, const Number& operand);
+
+}  // namespace cukiln::runner

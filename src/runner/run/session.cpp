@@ -1,0 +1,133 @@
+#include "runner/run/session.hpp"
+
+#include <cukiln/error.hpp>
+
+#include "driver/device.hpp"
+#include "runner/check/checker.hpp"
+#include "runner/run/bench.hpp"
+#include "runner/tune/space.hpp"
+#include "runner/tune/winner.hpp"
+#include "support/text.hpp"
+
+namespace cukiln::runner {
+namespace {
+
+void verify_and_save(const Workspace& workspace, RunReport& report) {
+  for (ArrayId id = 0; id < report.arrays.size(); ++id) {
+    workspace.verify(id, report.arrays[id]);
+    report.arrays[id].saved = workspace.job().arrays[id].save;
+    if (!report.arrays[id].saved.empty()) workspace.save(id);
+  }
+}
+
+// A run may set an axis to what the constraints rule out, so the space is taken as it is written.
+void check_space(const Document& document, const Settings& settings) {
+  const auto axes = axis_names(document);
+  if (axes.empty()) return;
+  Overrides overrides = overrides_from(settings);
+  for (const auto& name : axes) overrides.erase(name);
+  read_space(document, overrides);
+}
+
+}  // namespace
+
+JitOptions options_with_timeout(double compile_seconds) {
+  return {.compile_timeout = std::chrono::ceil<std::chrono::milliseconds>(
+              std::chrono::duration<double>(compile_seconds))};
+}
+
+Job job_of(const Task& task, const Document& document, const Settings& settings) {
+  Job job = resolve(document, overrides_from(settings));
+  if (!task.arch.empty()) job.options.arch = task.arch;
+  if (task.check) ask_for_line_info(job.options);
+  return job;
+}
+
+std::string gpu_name() try {
+  return driver::describe(driver::current_device()).name;
+} catch (const UnavailableError& error) {
+  throw UnavailableError(
+      formatted("{}\nNothing was launched. run --dry-run compiles and checks a job without a GPU.",
+                error.what()));
+}
+
+Answer Session::perform(const Task& task) {
+  if (!jit_) jit_ = jit_with_timeout(task.compile_timeout_seconds);
+  limit_.time = std::chrono::duration<double>(task.timeout_seconds);
+  const Document document = parse_document(task.job);
+  const Settings winner = task.use_winner ? stored_winner(document, task.settings) : Settings();
+  const Plan plan = make_plan(*jit_, job_of(task, document, combined(task.settings, winner)));
+  if (task.kind == Task::Kind::trial || task.kind == Task::Kind::final_trial) {
+    return try_out(plan, task, data_key(document, overrides_from(task.settings)));
+  }
+
+  if (task.kind == Task::Kind::dry_run) check_space(document, task.settings);
+  RunReport report = describe_plan(plan);
+  report.tuned = winner;
+  if (task.check) {
+    check(plan, task, report);
+  } else if (task.kind != Task::Kind::dry_run) {
+    execute(plan, task, report);
+  }
+  return {report.failed() ? Exit::wrong_result : Exit::done,
+          task.format == Task::Format::json
+              ? to_json(report)
+              : to_text(report, task.format == Task::Format::coloured_text)};
+}
+
+void Session::execute(const Plan& plan, const Task& task, RunReport& report) {
+  report.device = gpu().name;
+  const Workspace workspace(plan, gpu().kernels, limit_);
+  const auto fresh = task.kind == Task::Kind::bench ? workspace.checksums() : Checksums();
+  workspace.run(plan.job.launches);
+  verify_and_save(workspace, report);
+  if (task.kind == Task::Kind::bench && !report.failed()) {
+    report.timing = Bench(workspace, fresh, stopwatch(), limit_).report();
+  }
+}
+
+void Session::check(const Plan& plan, const Task& task, RunReport& report) {
+  const CheckedPlan checked = instrument_plan(*jit_, plan);
+  if (task.kind == Task::Kind::dry_run) {
+    report.check = {.unchecked = list_unchecked(checked)};
+    return;
+  }
+  report.device = gpu().name;
+  const Workspace workspace(checked.plan, gpu().kernels, limit_);
+  Checker checker(*jit_, checked, workspace);
+  checker.run();
+  verify_and_save(workspace, report);
+  checker.add_to(report);
+}
+
+Answer Session::try_out(const Plan& plan, const Task& task, const std::string& key) {
+  if (std::exchange(gpu().spare_key, key) != key) gpu().spare = {};
+  Workspace workspace(plan, gpu().kernels, limit_, std::exchange(gpu().spare, {}));
+  const auto fresh = workspace.checksums();
+  workspace.run(plan.job.launches);
+  for (ArrayId id = 0; id < plan.job.arrays.size(); ++id) {
+    const ArraySpec& spec = plan.job.arrays[id];
+    ArrayReport array{spec.name, spec.is_global, spec.dtype, spec.shape};
+    workspace.verify(id, array);
+    // The arrays are not kept: a kernel that is wrong may have written to any of them.
+    if (array.failed()) return {Exit::wrong_result, array.name + ": " + summary_of(array)};
+  }
+  const auto rule =
+      task.kind == Task::Kind::trial ? StopRule::quick(task.rival_ms) : StopRule::thorough();
+  Answer answer{.times_ms = Bench(workspace, fresh, stopwatch(), limit_).flushed(rule)};
+  gpu().spare = std::move(workspace).release();
+  return answer;
+}
+
+Session::Gpu& Session::gpu() {
+  if (gpu_) return *gpu_;
+  gpu_name();  // its error says more than the context's would
+  return gpu_.emplace(*jit_);
+}
+
+Stopwatch& Session::stopwatch() {
+  auto& stopwatch = gpu().stopwatch;
+  return stopwatch ? *stopwatch : stopwatch.emplace(gpu().kernels);
+}
+
+}  // namespace cukiln::runner

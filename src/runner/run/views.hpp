@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "runner/job/job.hpp"
+#include "runner/run/driver_calls.hpp"
+
+namespace cukiln::runner {
+
+CUtensorMap encode_tensor_map(const TensorMapArgument& map, const ArraySpec& array, void* address);
+
+/// The textures and surfaces of some launches. Each of their buffers has a twin in a CUDA array,
+/// whose layout only the GPU knows. `addresses` has that of each of the job's arrays.
+class Images {
+ public:
+  Images(const std::vector<LaunchSpec>& launches, const std::vector<ArraySpec>& arrays);
+
+  std::uint64_t handle(const ImageArgument& image) const;
+  /// From the buffers to their twins, before the launches.
+  void copy_in(std::span<void* const> addresses) const;
+  /// From the twins of surfaces to their buffers, after them.
+  void copy_out(std::span<void* const> addresses) const;
+
+ private:
+  struct Twin {
+    Owned<CUarray> array;
+    /// Has only the extent.
+    CUDA_MEMCPY3D whole{};
+    bool is_written = false;
+  };
+
+  static Twin make_twin(const ArraySpec& array, int channels);
+  void add(const ImageArgument& image, const ArraySpec& array);
+
+  std::map<ArrayId, Twin> twins_;
+  std::vector<std::pair<ImageArgument, Owned<unsigned long long>>> objects_;
+};
+
+}  // namespace cukiln::runner

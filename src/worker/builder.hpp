@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "request/order.hpp"
+#include "worker/header_files.hpp"
+#include "worker/nvidia/frontend.hpp"
+#include "worker/nvidia/nvjitlink.hpp"
+#include "worker/object.hpp"
+
+namespace cukiln::compile {
+
+/// Turns orders into replies: all that a worker does. It opens the libraries of the first order's
+/// toolchain when it needs them. Not thread-safe.
+class Builder {
+ public:
+  Reply build(const Order& order);
+
+ private:
+  Object make_object(const Order& order, HeaderFiles& files);
+  Frontend& frontend(const Toolchain& toolchain);
+  const NvJitLink& linker(const Toolchain& toolchain);
+
+  std::optional<Frontend> frontend_;
+  std::optional<NvJitLink> linker_;
+  ToolkitFiles toolkit_;
+};
+
+}  // namespace cukiln::compile

@@ -1,0 +1,73 @@
+#include "worker/nvidia/header_hook.hpp"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <utility>
+
+#include "support/digest.hpp"
+#include "support/text.hpp"
+
+namespace cukiln::compile {
+namespace {
+
+// NVRTC compiles on the thread that calls it.
+thread_local HeaderHook* active_hook = nullptr;
+bool hook_is_installed = false;
+
+}  // namespace
+
+HeaderHook::HeaderHook(HeaderLookup lookup, int pch) : lookup_(std::move(lookup)), pch_(pch) {
+  active_hook = this;
+}
+
+HeaderHook::~HeaderHook() { active_hook = nullptr; }
+
+void HeaderHook::install() { hook_is_installed = true; }
+bool HeaderHook::is_installed() { return hook_is_installed; }
+
+std::optional<std::FILE*> HeaderHook::open(const char* path, const char* mode) {
+  if (active_hook == nullptr) return std::nullopt;
+  const std::string name = path;
+  if (name == kPchPath) {
+    active_hook->pch_is_open_ = true;
+    const auto own_path = formatted("/proc/self/fd/{}", active_hook->pch_);
+    return ::fdopen(::open(own_path.c_str(), mode[0] == 'r' ? O_RDONLY : O_RDWR), mode);
+  }
+  if (mode[0] != 'r' || name.starts_with("/proc/") || name.starts_with("/sys/")) {
+    return std::nullopt;
+  }
+  return active_hook->open_header(name);
+}
+
+std::FILE* HeaderHook::open_header(const std::string& path) {
+  active_hook = nullptr;  // the look-up's own calls go to libc
+  const auto text = lookup_(path);
+  active_hook = this;
+  if (!text) {
+    errno = ENOENT;
+    return nullptr;
+  }
+  sizes_[path] = text->size();
+  return ::fmemopen(const_cast<char*>(text->empty() ? "" : text->data()), text->size(), "r");
+}
+
+std::optional<int> HeaderHook::status(const char* path, struct stat* result) {
+  if (active_hook == nullptr) return std::nullopt;
+  const std::string name = path;
+  // NVRTC would try to delete an old one, so it is not there until it has been opened.
+  if (name == kPchPath && active_hook->pch_is_open_) return ::fstat(active_hook->pch_, result);
+  const auto served = active_hook->sizes_.find(name);
+  if (served == active_hook->sizes_.end()) return std::nullopt;
+  // `#pragma once` goes by the inode, so a real file keeps its own.
+  if (!name.starts_with('/') || ::fstatat(AT_FDCWD, path, result, 0) != 0) {
+    *result = {};
+    result->st_ino = digest_of(std::filesystem::path(name).lexically_normal().native()).low;
+  }
+  result->st_mode = S_IFREG | 0444;
+  result->st_size = static_cast<off_t>(served->second);
+  return 0;
+}
+
+}  // namespace cukiln::compile

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "request/recipe.hpp"
+
+namespace cukiln::compile {
+
+struct NvrtcInput {
+  std::string name;
+  std::string code;
+  std::vector<MemoryHeader> headers;
+  std::vector<std::string> options;
+  std::vector<std::string> expressions;
+};
+
+struct NvrtcOutput {
+  bool ok = false;
+  std::string log;
+  std::string ptx;
+  std::string cubin;
+  std::string lto_ir;
+  /// One for each name expression.
+  std::vector<std::string> symbols;
+  bool made_pch = false;
+};
+
+/// The NVRTC library, opened at run time.
+class Nvrtc {
+ public:
+  /// Throws `UnavailableError`.
+  explicit Nvrtc(const std::string& path);
+  ~Nvrtc();
+
+  /// 1209 for CUDA 12.9.
+  int version() const { return version_; }
+  /// Compute capabilities, in rising order.
+  const std::vector<int>& capabilities() const { return capabilities_; }
+  bool has_pch() const;
+
+  /// Throws `ArgumentError` for an option that NVRTC refuses.
+  NvrtcOutput compile(const NvrtcInput& input) const;
+
+ private:
+  struct Api;
+
+  std::unique_ptr<const Api> api_;
+  int version_ = 0;
+  std::vector<int> capabilities_;
+};
+
+}  // namespace cukiln::compile

@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "compile/fixture.hpp"
+#include "request/artifact.hpp"
+#include "store/folder.hpp"
+#include "support/encoding.hpp"
+#include "support/files.hpp"
+
+namespace cukiln::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Cache : public CompileTest {
+ protected:
+  Kernel k(const char* file = "src/k.cu") const {
+    return program(Source::file(scratch / file)).kernel("k");
+  }
+};
+
+TEST_F(Cache, HitStartsNoWorker) {
+  EXPECT_TRUE(gives(program(kFill).kernel("fill<1>"), 70001, Origin::compiler));
+  const Jit jit(jit_options);
+  const auto source = Source::text("k.cu", kFill);
+  EXPECT_TRUE(gives(jit.program(source, options).kernel("fill< 1 >"), 70001, Origin::disk));
+  EXPECT_TRUE(gives(jit.program(source, options).kernel("fill", {1}), 70001, Origin::memory));
+  EXPECT_EQ(jit.stats().workers, 0U);
+  EXPECT_EQ(jit.stats().disk_hits, 1U);
+}
+
+TEST_F(Cache, EditedNestedHeaderIsAMissThoughSizeAndTimeStay) {
+  scratch.write("src/k.cu", "#include <outer.h>\n" + kStoreV);
+  scratch.write("inc/outer.h", "#define NAME \"deep/v.h\"\n#include NAME\n");
+  const auto header = scratch.write("inc/deep/v.h", "#define V 11111\n");
+  options.include_dirs = {scratch / "inc"};
+  EXPECT_TRUE(gives(k(), 11111, Origin::compiler));
+  scratch.write("inc/unrelated.h", "");
+  EXPECT_TRUE(gives(k(), 11111, Origin::disk));
+
+  const auto time = fs::last_write_time(header);
+  fs::last_write_time(scratch.write(header, "#define V 22222\n"), time);
+  EXPECT_TRUE(gives(k(), 22222, Origin::compiler));
+  EXPECT_TRUE(mentions(log(), {"is a miss", "v.h has changed"}));
+  scratch.write(header, "#define V 11111\n");
+  EXPECT_TRUE(gives(k(), 11111, Origin::disk));
+}
+
+TEST_F(Cache, NewHeaderThatShadowsAnOldOneIsAMiss) {
+  scratch.write("src/k.cu", "#include \"lib/v.h\"\n" + kStoreV);
+  scratch.write("late/lib/v.h", "#define V 11111\n");
+  options.include_dirs = {scratch / "early", scratch / "late"};
+  EXPECT_TRUE(gives(k(), 11111, Origin::compiler));
+  scratch.write("early/lib/v.h", "#define V 22222\n");
+  EXPECT_TRUE(gives(k(), 22222, Origin::compiler));
+  scratch.write("src/lib/v.h", "#define V 33333\n");
+  EXPECT_TRUE(gives(k(), 33333, Origin::compiler));
+}
+
+TEST_F(Cache, HasIncludeIsAnInput) {
+  scratch.write(
+      "src/k.cu",
+      "#if __has_include(\"flag.h\")\n#define V 22222\n#else\n#define V 11111\n#endif\n" + kStoreV);
+  EXPECT_TRUE(gives(k(), 11111, Origin::compiler));
+  const auto flag = scratch.write("src/flag.h", "");
+  EXPECT_TRUE(gives(k(), 22222, Origin::compiler));
+  fs::remove(flag);
+  EXPECT_TRUE(gives(k(), 11111, Origin::disk));
+}
+
+TEST_F(Cache, RepointedSymlinkIsAMiss) {
+  scratch.write("src/k.cu", "#include \"current/v.h\"\n" + kStoreV);
+  scratch.write("one/v.h", "#define V 11111\n");
+  scratch.write("two/v.h", "#define V 22222\n");
+  fs::create_directory_symlink(scratch / "one", scratch / "src/current");
+  EXPECT_TRUE(gives(k(), 11111, Origin::compiler));
+  fs::remove(scratch / "src/current");
+  fs::create_directory_symlink(scratch / "two", scratch / "src/current");
+  EXPECT_TRUE(gives(k(), 22222, Origin::compiler));
+}
+
+TEST_F(Cache, CopiedTreeKeepsItsHitsAndIsCheckedWhereItIsNow) {
+  scratch.write("a/src/k.cu", "#include \"../v.h\"\n" + kStoreV);
+  scratch.write("a/v.h", "#define V 11111\n");
+  EXPECT_TRUE(gives(k("a/src/k.cu"), 11111, Origin::compiler));
+  fs::copy(scratch / "a", scratch / "b", fs::copy_options::recursive);
+  EXPECT_TRUE(gives(k("b/src/k.cu"), 11111, Origin::disk));
+  scratch.write("b/v.h", "#define V 22222\n");
+  EXPECT_TRUE(gives(k("b/src/k.cu"), 22222, Origin::compiler));
+}
+
+TEST_F(Cache, OutputThatEmbedsAPathHoldsOnlyThere) {
+  const std::string code = "#define V sizeof(__FILE__)\n" + kStoreV;
+  const auto here = scratch.write("a/k.cu", code).string();
+  const auto there = scratch.write("longer/k.cu", code).string();
+  EXPECT_TRUE(gives(k("a/k.cu"), static_cast<int>(here.size()) + 1, Origin::compiler));
+  EXPECT_TRUE(gives(k("longer/k.cu"), static_cast<int>(there.size()) + 1, Origin::compiler));
+}
+
+TEST_F(Cache, OrderOfOptionsAndSuffixOfArchitectureCount) {
+  const std::string code = "#define V 11111\n" + kStoreV;
+  for (const ProgramOptions& other : {ProgramOptions{.arch = "sm_90", .defines = {"A", "B"}},
+                                      ProgramOptions{.arch = "sm_90", .defines = {"B", "A"}},
+                                      ProgramOptions{.arch = "sm_90a", .defines = {"A", "B"}}}) {
+    options = other;
+    EXPECT_TRUE(gives(program(code).kernel("k"), 11111, Origin::compiler));
+  }
+}
+
+TEST_F(Cache, InMemoryHeadersCountAndIncludeEachOther) {
+  const auto with = [&](const char* code) {
+    return program(Source::text("k.cu", "#include \"lib/a.h\"\n" + kStoreV,
+                                {{"lib/a.h", "#include \"b.h\"\n"}, {"lib/b.h", code}}))
+        .kernel("k");
+  };
+  EXPECT_TRUE(gives(with("#define V 11111\n"), 11111, Origin::compiler));
+  EXPECT_TRUE(gives(with("#define V 22222\n"), 22222, Origin::compiler));
+}
+
+TEST_F(Cache, ProgramIsASnapshotAndANewOneSeesEdits) {
+  scratch.write("v.h", "#define V 11110\n");
+  const auto file = scratch.write(
+      "k.cu", "#include \"v.h\"\ntemplate <int N> __global__ void k(int* p) { *p = V + N; }\n");
+  const Jit jit(jit_options);
+  const Program old = jit.program(Source::file(file), options);
+  EXPECT_TRUE(gives(old.kernel("k<1>"), 11111, Origin::compiler));
+  scratch.write("v.h", "#define V 22220\n");
+  const Program fresh = jit.program(Source::file(file), options);
+  EXPECT_TRUE(gives(fresh.kernel("k<1>"), 22221, Origin::compiler));
+  EXPECT_TRUE(gives(fresh.kernel("k<2>"), 22222, Origin::compiler));
+  EXPECT_TRUE(gives(old.kernel("k<2>"), 11112, Origin::compiler));
+}
+
+TEST_F(Cache, FailureIsNotRemembered) {
+  const auto file = scratch.write("k.cu", "#include \"v.h\"\n" + kStoreV);
+  const Program same = program(Source::file(file));
+  EXPECT_TRUE(throws<CompileError>([&] { same.kernel("k"); }, {"v.h"}));
+  scratch.write("v.h", "#define V 11111\n");
+  EXPECT_TRUE(gives(same.kernel("k"), 11111, Origin::compiler));
+}
+
+TEST_F(Cache, CodeThatReadsTheClockIsNotStored) {
+  const std::string code = "#define V 11111 + (__TIME__[0] == 'x')\n" + kStoreV;
+  program(code).kernel("k");
+  EXPECT_TRUE(gives(program(code).kernel("k"), 11111, Origin::compiler));
+}
+
+TEST_F(Cache, EachDamagedFileIsCountedAndReplaced) {
+  for (const int damaged : {0, 1}) {
+    // From an empty cache, since NVRTC 12.2 never gives the same artifact twice.
+    fs::remove_all(jit_options.cache_dir);
+    program(kFill).kernel("fill<1>");
+    auto files = store::list_files(jit_options.cache_dir);
+    ASSERT_EQ(files.size(), 2U);
+    std::ranges::sort(files, {}, [](const auto& file) { return fs::file_size(file.path); });
+    fs::resize_file(files[damaged].path, fs::file_size(files[damaged].path) - 1);
+    const Jit jit(jit_options);
+    EXPECT_TRUE(gives(jit.program(Source::text("k.cu", kFill), options).kernel("fill<1>"), 70001,
+                      Origin::compiler));
+    EXPECT_EQ(jit.stats().damaged_entries, 1U);
+    EXPECT_TRUE(gives(program(kFill).kernel("fill<1>"), 70001, Origin::disk));
+  }
+}
+
+TEST_F(Cache, DebuggersCanFindATextSource) {
+  options.options = {"-lineinfo"};
+  const std::string ptx = program(kFill).kernel("fill<1>").info().ptx;
+  const auto start = ptx.find('"', ptx.find(".file")) + 1;
+  EXPECT_EQ(read_file(ptx.substr(start, ptx.find('"', start) - start)), kFill);
+}
+
+TEST_F(Cache, DebugInformationLeavesATextsIncludesAsTheyWere) {
+  options.options = {"-lineinfo"};
+  const std::string code = "#include \"./v.h\"\n" + kStoreV;
+  const Kernel kernel =
+      program(Source::text("lib/k.cu", code,
+                           {{"v.h", "#define V 11111\n"}, {"lib/v.h", "#define V 22222\n"}}))
+          .kernel("k");
+  EXPECT_TRUE(gives(kernel, 22222, Origin::compiler));
+  const std::string& ptx = kernel.info().ptx;
+  const auto start = ptx.find('"', ptx.find(".file")) + 1;
+  EXPECT_EQ(read_file(ptx.substr(start, ptx.find('"', start) - start)), code);
+}
+
+TEST_F(Cache, FolderMayHaveSpacesAndQuotes) {
+  scratch.write("it's \"new\"/v.h", "#include <iostream>\n#define V 11111\n");
+  scratch.write("it's \"new\"/k.cu", "#include \"v.h\"\n" + kStoreV);
+  EXPECT_TRUE(gives(k("it's \"new\"/k.cu"), 11111, Origin::compiler));
+  EXPECT_TRUE(gives(k("it's \"new\"/k.cu"), 11111, Origin::disk));
+}
+
+// If this fails, raise `kArtifactVersion` and write the file again.
+TEST(ArtifactFormat, IsPinnedToItsVersion) {
+  compile::Artifact artifact;
+  artifact.arch = "sm_90";
+  artifact.ptx = "ptx";
+  artifact.cubin = "cubin";
+  artifact.set_aside = {"main"};
+  artifact.entries.push_back({"_Z1kPi",
+                              {"k"},
+                              false,
+                              {{"p", "int*", 8, compile::Param::Kind::pointer, Scalar::int32}},
+                              {8, 16, 24, 32},
+                              {128},
+                              {},
+                              {2}});
+  artifact.variables = {{"v", "v", 4}};
+  artifact.anchors = {{"/src/", true}};
+  artifact.inputs = {{0, "v.h", digest_of("v"), 7}};
+  EXPECT_EQ(read_file(formatted(GOLDEN_FOLDER "/artifact{}.bin", compile::kArtifactVersion)),
+            encode(artifact));
+}
+
+}  // namespace
+}  // namespace cukiln::test

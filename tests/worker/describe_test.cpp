@@ -1,0 +1,120 @@
+#include <random>
+
+#include "compile/fixture.hpp"
+#include "request/names.hpp"
+
+namespace cukiln::test {
+namespace {
+
+std::string signature_of(const Kernel& kernel) {
+  std::vector<std::string> params;
+  for (const auto& it : kernel.info().params)
+    params.push_back(formatted("{} {}:{}", it.type, it.name, it.size));
+  return joined(params);
+}
+
+using Describe = CompileTest;
+
+TEST_F(Describe, SignaturesHaveTrueTypesAndNames) {
+  const Program all = program(R"(
+    using real = double;
+    struct Pair { int a; real b; };
+    extern "C" __global__ void plain(const real* __restrict__ x, Pair pair, bool) {}
+    namespace ns { template <class T, class... Rest> __global__ void pack(T* out, Rest... rest) {} }
+    namespace { __global__ void hidden(unsigned char byte) {} }
+    #define KERNEL(name) extern "C" __global__ void name(float gain) {}
+    KERNEL(generated))");
+  EXPECT_EQ(signature_of(all.kernel("plain")), "const double* x:8, Pair pair:16, bool :1");
+  EXPECT_EQ(signature_of(all.kernel("ns::pack", {type<float>, type<int>, "short"})),
+            "float* out:8, int rest[0]:4, short rest[1]:2");
+  EXPECT_EQ(signature_of(all.kernel("hidden")), "unsigned char byte:1");
+  EXPECT_EQ(all.kernel("generated").info().params.at(0).type, "float");
+  EXPECT_EQ(all.module().templates(), std::vector<std::string>{"ns::pack"});
+}
+
+TEST_F(Describe, OverloadsGoByTheirSignatures) {
+  const Program both = program("__global__ void k(int*) {}\n__global__ void k(float*) {}\n");
+  EXPECT_TRUE(throws<CompileError>([&] { both.kernel("k"); }, {"k(int*)", "k(float*)"}));
+  EXPECT_EQ(both.kernel("k(float *)").info().params.at(0).type, "float*");
+}
+
+TEST_F(Describe, FloatingPointTemplateArgumentIsExact) {
+  const Program scaled = program("template <float F> __global__ void k(float* p) { *p = F; }");
+  EXPECT_TRUE(mentions(scaled.kernel("k", {0.1F}).info().ptx, {"1036831949"}));
+}
+
+TEST_F(Describe, ResourcesComeFromTheAssembler) {
+  const Kernel kernel = program(R"(__global__ void k(int* p) {
+    __shared__ int tile[100];
+    int local[512];
+    for (int i = 0; i < p[0]; ++i) local[i] = p[i] + i;
+    tile[threadIdx.x] = local[p[64]];
+    __syncthreads();
+    *p = tile[p[65]];
+  })")
+                            .kernel("k");
+  EXPECT_GT(kernel.info().registers, 0);
+  EXPECT_EQ(kernel.info().shared_bytes, 400U);
+  EXPECT_EQ(kernel.info().local_bytes, 2048U);
+  EXPECT_EQ(kernel.info().log, "");
+}
+
+TEST_F(Describe, ErrorsShowTheUsersLineAndNothingOfOurs) {
+  try {
+    program("template <class T>\n__global__ void k(T* p) { p->missing(); }\n").kernel("k<int>");
+    FAIL();
+  } catch (const CompileError& error) {
+    EXPECT_TRUE(mentions(error.log(), {"k.cu(2)", "p->missing()"}));
+    EXPECT_FALSE(contains(error.log(), "__nv_name_map") || contains(error.log(), "cukiln"))
+        << error.log();
+  }
+}
+
+TEST_F(Describe, UnknownArchitectureListsTheKnownOnes) {
+  options.arch = "sm_11";
+  EXPECT_TRUE(throws<ArgumentError>([&] { program(kFill).kernel("fill<1>"); }, {"sm_11", "sm_80"}));
+}
+
+TEST_F(Describe, PtxIsAssembledAndItsMistakesHaveALine) {
+  const std::string start = ".version 7.0\n.target sm_75\n.address_size 64\n";
+  const Kernel kernel =
+      program(Source::text("k.ptx", start + ".entry k(.param .u32 n) { ret; }")).kernel("k");
+  EXPECT_EQ(signature_of(kernel), ".u32 n:4");
+  EXPECT_GT(kernel.info().registers, 0);
+  EXPECT_TRUE(throws<CompileError>(
+      [&] { program(Source::text("k.ptx", start + ".entry k() { nonsense; }")).kernel("k"); },
+      {"k.ptx", "line 4"}));
+}
+
+TEST(Names, SpacingDoesNotMatter) {
+  const std::vector<std::string> tokens{"ns", "::", "k", "<", "unsigned int", ",", "-",
+                                        "1",  ",",  "A", "<", "char",         "*", ">",
+                                        ",",  "2",  ">"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    std::string name;
+    for (const auto& token : tokens)
+      name += std::string(random() % 3, random() % 2 == 0 ? ' ' : '\t') + token;
+    ASSERT_EQ(compile::canonical_name(name), "ns::k<unsigned int, -1, A<char*>, 2>") << name;
+  }
+}
+
+TEST(Names, CanonicalSpellingIsStable) {
+  constexpr std::string_view kLetters = "ab1 <>,:*-+()=.";
+  std::mt19937 random(2);
+  for (int round = 0; round < 3000; ++round) {
+    std::string name = "k";
+    for (auto length = random() % 12; length-- > 0;) name += kLetters[random() % kLetters.size()];
+    const std::string once = compile::canonical_name(name);
+    ASSERT_EQ(compile::canonical_name(once), once) << name;
+  }
+}
+
+TEST(Names, WhatIsNoNameIsRefused) {
+  for (const char* name : {"", "  ", "k<1>\n#include <x>"}) {
+    EXPECT_TRUE(throws<ArgumentError>([&] { compile::canonical_name(name); })) << name;
+  }
+}
+
+}  // namespace
+}  // namespace cukiln::test
