@@ -4,7 +4,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cukiln)
 
 install(TARGETS cukiln EXPORT cukiln)
 install(DIRECTORY include/cukiln TYPE INCLUDE)
-install(TARGETS cukiln_worker EXPORT cukiln DESTINATION ${CMAKE_INSTALL_LIBDIR}/cukiln)
+install(TARGETS cukiln_worker_program EXPORT cukiln DESTINATION ${CMAKE_INSTALL_LIBDIR}/cukiln)
 
 if(PROJECT_IS_TOP_LEVEL)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

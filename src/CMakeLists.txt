@@ -14,6 +14,14 @@ foreach(layer support source ptx store request config cache worker compile tunin
   endif()
 endforeach()
 
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp *.h *.cuh ../include/*.h* ../tools/worker/*.cpp)
+set(generator ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake)
+add_custom_command(OUTPUT build_id.cpp DEPENDS ${code} ${generator}
+  COMMAND ${CMAKE_COMMAND} -Dversion=${PROJECT_VERSION} "-Dfiles=${code}" -P ${generator} VERBATIM)
+target_sources(cukiln_support PRIVATE build_id.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Unoptimized, the hash would be most of a cache hit.
 set_source_files_properties(support/digest.cpp PROPERTIES COMPILE_OPTIONS -O2)
 # These set up fmt before they include it, which an earlier file of a joined unit would defeat.

@@ -46,6 +46,14 @@ struct VariableInfo {
   std::size_t size = 0;
 };
 
+/// A file of the user's that a compile read, or looked for and did not find.
+struct InputFile {
+  /// Absolute. With a final `/` it is a missing folder, which stands for every look-up inside it.
+  std::string path;
+  /// A digest of its bytes, in hexadecimal. Empty if there was no such file.
+  std::string digest;
+};
+
 struct Occupancy {
   enum class Limit { warps, registers, shared_memory, blocks };
 

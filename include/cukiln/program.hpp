@@ -36,6 +36,8 @@ struct ProgramOptions {
   /// Code to link with: a source, or a `.cu`, `.ptx`, `.cubin`, `.fatbin`, `.ltoir`, `.o` or `.a`
   /// file. The option `-dlto` optimizes across them.
   std::vector<std::variant<std::filesystem::path, Source>> link{};
+  /// Where the relative paths in these options start. Empty means the working directory.
+  std::filesystem::path base_dir{};
 };
 
 /// A source with its options: a cheap, thread-safe handle that compiles kernels on demand.
@@ -72,6 +74,10 @@ class CUKILN_API Program {
 
   /// The architecture that kernels are compiled for first.
   const std::string& arch() const;
+
+  /// The source and the link inputs that are files, and the headers outside the toolkit that the
+  /// kernels so far have needed, cached or not. It is sorted by path.
+  std::vector<InputFile> inputs() const;
 
  private:
   friend struct detail::Access;

@@ -34,12 +34,12 @@ std::optional<Served> ArtifactCache::find(const Request& request, Attempt attemp
   }
   Miss miss;
   if (auto artifact = in_memory(request.key)) {
-    const auto objection = unit.snapshot->objection_to(*artifact, unit.roots);
-    if (!objection) {
+    const auto reason = unit.snapshot->why_stale(*artifact, unit.roots);
+    if (!reason) {
       ++counters_.memory_hits;
       return Served{std::move(artifact), Origin::memory};
     }
-    miss.reason = *objection;
+    miss.reason = *reason;
   }
   if (auto artifact = disk_ ? from_store(*disk_, request, miss) : nullptr) {
     ++counters_.disk_hits;
@@ -131,9 +131,9 @@ std::shared_ptr<const Artifact> ArtifactCache::from_store(Store& store, const Re
       stored->id = id;
       artifact = std::make_shared<const Artifact>(std::move(*stored));
     }
-    const auto objection = unit.snapshot->objection_to(*artifact, unit.roots);
-    if (!objection) return artifact;
-    if (!std::exchange(miss.is_stale, true)) miss.reason = *objection;
+    const auto reason = unit.snapshot->why_stale(*artifact, unit.roots);
+    if (!reason) return artifact;
+    if (!std::exchange(miss.is_stale, true)) miss.reason = *reason;
   }
   return nullptr;
 }

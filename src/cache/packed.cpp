@@ -30,8 +30,9 @@ std::vector<PackedBuild> builds_in(const store::Pack& pack, const Digest& key) {
 // What is left can be checked on a machine with no toolkit, and in any folder.
 Artifact portable(Artifact artifact, const Roots& roots) {
   artifact.anchors.clear();
-  std::erase_if(artifact.inputs, [&](const Input& input) { return roots.is_toolkit(input.root); });
-  for (Input& input : artifact.inputs) {
+  std::erase_if(artifact.inputs,
+                [&](const Dependency& input) { return roots.is_toolkit(input.root); });
+  for (Dependency& input : artifact.inputs) {
     if (input.root != Roots::kNone) input.root -= roots.toolkit_count();
   }
   return artifact;
@@ -53,12 +54,12 @@ std::optional<Served> PackedArtifacts::find(const Request& request, Match match,
     const Arch arch = Arch::parse(build.arch);
     if (build.arch != unit.recipe.arch && !(takes_older && arch.ptx_runs_on(capability))) continue;
     auto found = artifact(build.id);
-    const auto objection = unit.snapshot->objection_to(*found, Roots(unit.recipe, {}));
-    if (!objection) {
+    const auto reason = unit.snapshot->why_stale(*found, Roots(unit.recipe, {}));
+    if (!reason) {
       log_.debug("{} is in the pack, for {}", request.label(), build.arch);
       return Served{std::move(found), Origin::pack};
     }
-    why_not = formatted("since it was packed, {}", *objection);
+    why_not = formatted("since it was packed, {}", *reason);
   }
   return std::nullopt;
 }

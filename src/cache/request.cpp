@@ -1,7 +1,9 @@
 #include "cache/request.hpp"
 
+#include <map>
 #include <utility>
 
+#include "support/build_id.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 
@@ -28,9 +30,9 @@ Unit::Unit(Recipe as_given, Recipe its_recipe, const Toolchain& toolchain,
     : given(std::move(as_given)),
       recipe(std::move(its_recipe)),
       roots(recipe, toolchain),
-      key(digest_of(encode(kArtifactVersion, std::string_view(CUKILN_VERSION),
-                           toolchain.nvrtc_build, toolchain.nvjitlink_build) +
-                    without_place(recipe, roots))),
+      key(digest_of(
+          encode(kArtifactVersion, build_id(), toolchain.nvrtc_build, toolchain.nvjitlink_build) +
+          without_place(recipe, roots))),
       snapshot(std::move(its_snapshot)) {}
 
 Digest portable_key(Recipe recipe) {
@@ -47,6 +49,21 @@ Request::Request(std::shared_ptr<const Unit> its_unit, std::vector<std::string> 
 std::string Request::label() const {
   if (names.empty()) return std::string(short_name(unit->recipe));
   return formatted("{} of {}", joined(names), short_name(unit->recipe));
+}
+
+std::vector<InputFile> inputs_of(const Unit& unit) {
+  std::map<std::string, std::string> digests;
+  for (const auto& file : unit.snapshot->files()) {
+    digests[file.path] = file.bytes ? digest_of(*file.bytes).hex() : "";
+  }
+  if (unit.given.is_file) digests[unit.given.name] = digest_of(unit.given.code).hex();
+  for (const Linked& linked : unit.given.links) {
+    if (linked.is_file) digests[linked.name] = digest_of(linked.bytes).hex();
+  }
+  std::vector<InputFile> inputs;
+  inputs.reserve(digests.size());
+  for (auto& [path, digest] : digests) inputs.push_back({path, std::move(digest)});
+  return inputs;
 }
 
 std::string log_of(const Artifact& artifact, const Unit& unit) {

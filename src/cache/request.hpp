@@ -47,6 +47,9 @@ struct Served {
 /// Covers a recipe, but neither its architecture, its place nor any compiler.
 Digest portable_key(Recipe recipe);
 
+/// The user's files that the unit has needed so far.
+std::vector<InputFile> inputs_of(const Unit& unit);
+
 /// The artifact's log, with the paths that the unit's files have now.
 std::string log_of(const Artifact& artifact, const Unit& unit);
 

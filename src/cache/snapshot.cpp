@@ -16,7 +16,7 @@ bool has_stamp(const std::string& path, std::uint64_t stamp) {
 
 }  // namespace
 
-std::optional<std::string> Snapshot::objection_to(const Artifact& artifact, const Roots& roots) {
+std::optional<std::string> Snapshot::why_stale(const Artifact& artifact, const Roots& roots) {
   if (const std::lock_guard lock(mutex_); adopted_.contains(artifact.id)) return std::nullopt;
   if (!artifact.is_reproducible) return "its inputs are not known";
   for (std::size_t root = 0; root < artifact.anchors.size(); ++root) {
@@ -28,7 +28,7 @@ std::optional<std::string> Snapshot::objection_to(const Artifact& artifact, cons
 
   std::vector<SeenFile> seen;
   std::string path;
-  for (const Input& input : artifact.inputs) {
+  for (const Dependency& input : artifact.inputs) {
     path.clear();
     if (input.root != Roots::kNone) path += roots.folders().at(input.root);
     path += input.path;

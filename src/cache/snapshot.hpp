@@ -16,7 +16,7 @@ class Snapshot {
  public:
   /// Why the artifact does not suit this program. If it does, its inputs join the snapshot.
   /// The user's files are always compared by content, and the toolkit's whenever a stamp differs.
-  std::optional<std::string> objection_to(const Artifact& artifact, const Roots& roots);
+  std::optional<std::string> why_stale(const Artifact& artifact, const Roots& roots);
 
   /// Adds what a compile for this program read. False, with no change, if that contradicts the
   /// snapshot: a file was edited while two compiles ran.

@@ -121,7 +121,7 @@ std::optional<std::string> BatchRunner::bar_to_compiling(const Recipe& recipe) c
   return std::nullopt;
 }
 
-void BatchRunner::serve_or_refuse(Job& job, const std::string& bar) const {
+void BatchRunner::serve_or_refuse(PendingRequest& job, const std::string& bar) const {
   std::string why_not;
   if (auto served = cache.find_runnable(job.request, why_not)) {
     job.served = std::move(*served);

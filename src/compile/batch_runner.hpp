@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cache/artifact_cache.hpp"
-#include "compile/job_queue.hpp"
+#include "compile/request_queue.hpp"
 #include "compile/worker_pool.hpp"
 
 namespace cukiln::compile {
@@ -24,7 +24,7 @@ struct BatchRunner {
 
   Batch claim(const Batch& batch, Turns& turns) const;
   std::optional<std::string> bar_to_compiling(const Recipe& recipe) const;
-  void serve_or_refuse(Job& job, const std::string& bar) const;
+  void serve_or_refuse(PendingRequest& job, const std::string& bar) const;
   void deliver(const Batch& batch, Reply reply) const;
   void fail(const Batch& batch, const Reply& reply) const;
 };

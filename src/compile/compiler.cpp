@@ -39,18 +39,12 @@ std::string line_mark_for(const std::string& path) {
   return formatted("#line 1 \"{}\"\n", replaced(replaced(path, "\\", "\\\\"), "\"", "\\\""));
 }
 
-bool wants_debug_info(const Recipe& recipe) {
-  return std::ranges::any_of(recipe.options, [](const auto& option) {
-    return option == "--generate-line-info" || option == "--device-debug";
-  });
-}
-
 }  // namespace
 
 // The threads, workers and connection of one process. A forked child has none of them, and starts
 // its own.
-struct Compiler::Crew {
-  explicit Crew(Compiler& compiler)
+struct Compiler::ProcessState {
+  explicit ProcessState(Compiler& compiler)
       : remote(compiler.settings_.remote
                    ? std::make_unique<store::RemoteStore>(*compiler.settings_.remote, compiler.log_)
                    : nullptr),
@@ -63,14 +57,14 @@ struct Compiler::Crew {
                    .idle_time = compiler.settings_.worker_idle_time,
                    .run = [this](const Batch& batch, bool more) { runner.run(batch, more); },
                    .shrink = [this](std::size_t count) { workers.shrink_to(count); }}) {}
-  ~Crew() { workers.cancel(); }
+  ~ProcessState() { workers.cancel(); }
 
   const pid_t process = ::getpid();
   std::unique_ptr<store::RemoteStore> remote;
   WorkerPool workers;
   BatchRunner runner;
   Scheduler scheduler;
-  Crew* inherited = nullptr;  // can be neither used nor destroyed
+  ProcessState* inherited = nullptr;  // can be neither used nor destroyed
 };
 
 Compiler::Compiler(Settings settings, LogCallback log)
@@ -81,13 +75,14 @@ Compiler::Compiler(Settings settings, LogCallback log)
 }
 
 Compiler::~Compiler() {
-  if (crew_ && crew_->process != ::getpid()) static_cast<void>(crew_.release());
+  if (process_state_ && process_state_->process != ::getpid())
+    static_cast<void>(process_state_.release());
 }
 
 std::shared_ptr<const Unit> Compiler::unit_for(Recipe recipe) {
   Recipe given = recipe;
   respell_toolkit_folders(recipe, toolchain());
-  if (wants_debug_info(recipe)) expose_texts(recipe);
+  if (recipe.wants_debug_info()) expose_texts(recipe);
   return std::make_shared<Unit>(std::move(given), std::move(recipe), toolchain(),
                                 std::make_shared<Snapshot>());
 }
@@ -102,7 +97,7 @@ Batch Compiler::start(const std::vector<Request>& requests, Priority priority) {
   Batch jobs;
   Batch misses;
   for (const Request& request : requests) {
-    const auto& job = jobs.emplace_back(std::make_shared<Job>(request));
+    const auto& job = jobs.emplace_back(std::make_shared<PendingRequest>(request));
     if (auto hit = cache_.find(request, ArtifactCache::Attempt::first)) {
       job->served = std::move(*hit);
       job->done = true;
@@ -115,17 +110,17 @@ Batch Compiler::start(const std::vector<Request>& requests, Priority priority) {
   if (misses.empty()) return jobs;
 
   const Batch ours = misses;
-  crew().scheduler.submit(misses, priority);
+  process_state().scheduler.submit(misses, priority);
   for (std::size_t at = 0, miss = 0; miss < ours.size(); ++at) {
     if (jobs[at] == ours[miss]) jobs[at] = misses[miss++];
   }
   return jobs;
 }
 
-Served Compiler::finish(std::shared_ptr<Job> job) {
+Served Compiler::finish(std::shared_ptr<PendingRequest> job) {
   job = revived(std::move(job));
   if (!job->done) {
-    Scheduler& scheduler = crew().scheduler;
+    Scheduler& scheduler = process_state().scheduler;
     scheduler.promote(job, Priority::awaited);
     scheduler.wait([&] { return job->done.load(); });
   }
@@ -142,12 +137,12 @@ void Compiler::await(const Batch& jobs, const std::function<void(std::size_t)>& 
   for (std::size_t done = count_done();; done = count_done()) {
     if (progress) progress(done);
     if (done == jobs.size()) return;
-    crew().scheduler.wait([&] { return count_done() > done; });
+    process_state().scheduler.wait([&] { return count_done() > done; });
   }
 }
 
-std::shared_ptr<Job> Compiler::revived(std::shared_ptr<Job> job) {
-  if (job->done || job->scheduler == &crew().scheduler) return job;
+std::shared_ptr<PendingRequest> Compiler::revived(std::shared_ptr<PendingRequest> job) {
+  if (job->done || job->scheduler == &process_state().scheduler) return job;
   return start({job->request}, Priority::background).front();
 }
 
@@ -163,15 +158,15 @@ const Toolchain& Compiler::toolchain() {
   return *toolchain_;
 }
 
-Compiler::Crew& Compiler::crew() {
+Compiler::ProcessState& Compiler::process_state() {
   const std::lock_guard lock(mutex_);
-  if (!crew_ || crew_->process != ::getpid()) {
-    auto fresh = std::make_unique<Crew>(*this);
-    fresh->inherited = crew_.release();
-    crew_ = std::move(fresh);
+  if (!process_state_ || process_state_->process != ::getpid()) {
+    auto fresh = std::make_unique<ProcessState>(*this);
+    fresh->inherited = process_state_.release();
+    process_state_ = std::move(fresh);
     counters_.workers = 0;
   }
-  return *crew_;
+  return *process_state_;
 }
 
 void Compiler::expose_texts(Recipe& recipe) const {

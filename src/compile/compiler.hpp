@@ -11,7 +11,7 @@
 #include "cache/counters.hpp"
 #include "cache/record.hpp"
 #include "cache/request.hpp"
-#include "compile/job_queue.hpp"
+#include "compile/request_queue.hpp"
 #include "config/settings.hpp"
 #include "config/toolchain.hpp"
 #include "support/logger.hpp"
@@ -34,13 +34,13 @@ class Compiler {
   Batch start(const std::vector<Request>& requests, Priority priority);
 
   /// Puts the job first, waits for it, and throws its error.
-  Served finish(std::shared_ptr<Job> job);
+  Served finish(std::shared_ptr<PendingRequest> job);
 
   /// Waits for all the jobs, in their turn, and reports how many are done whenever that grows.
   void await(const Batch& jobs, const std::function<void(std::size_t)>& progress);
 
   /// The job to watch in place of `job`: itself, unless it stayed behind in a fork's parent.
-  std::shared_ptr<Job> revived(std::shared_ptr<Job> job);
+  std::shared_ptr<PendingRequest> revived(std::shared_ptr<PendingRequest> job);
 
   Served get(const Request& request) { return finish(start({request}, Priority::awaited).front()); }
 
@@ -48,10 +48,10 @@ class Compiler {
   JitStats stats() const;
 
  private:
-  struct Crew;
+  struct ProcessState;
 
   const Toolchain& toolchain();
-  Crew& crew();
+  ProcessState& process_state();
   void expose_texts(Recipe& recipe) const;
 
   const Settings settings_;
@@ -61,7 +61,7 @@ class Compiler {
   std::optional<Recorder> recorder_;
   ForkSafeMutex mutex_;
   std::optional<Toolchain> toolchain_;
-  std::unique_ptr<Crew> crew_;
+  std::unique_ptr<ProcessState> process_state_;
 };
 
 }  // namespace cukiln::compile

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 constexpr auto kPostponedPoll = 10ms;
 constexpr int kLastThreadPatience = 6;  // it has the precompiled headers that are most wanted
 
-auto identity_of(const Job& job) {
+auto identity_of(const PendingRequest& job) {
   return std::pair<const Snapshot*, Digest>(job.request.unit->snapshot.get(), job.request.key);
 }
 
@@ -31,7 +31,7 @@ Scheduler::~Scheduler() {
 void Scheduler::submit(Batch& jobs, Priority priority) {
   const std::lock_guard lock(mutex_);
   const std::size_t batch_size =
-      priority == Priority::prefetch ? batch_size_for(jobs.size(), plan_.workers) : 0;
+      priority == Priority::prefetch ? batch_size_for(jobs.size(), options_.workers) : 0;
   for (auto& job : jobs) {
     const auto [twin, is_new] = unfinished_.try_emplace(identity_of(*job), job);
     job = twin->second;
@@ -47,7 +47,7 @@ void Scheduler::submit(Batch& jobs, Priority priority) {
   start_threads();
 }
 
-void Scheduler::promote(const std::shared_ptr<Job>& job, Priority priority) {
+void Scheduler::promote(const std::shared_ptr<PendingRequest>& job, Priority priority) {
   const std::lock_guard lock(mutex_);
   queue_.promote(job, priority);
   start_threads();
@@ -60,9 +60,9 @@ void Scheduler::wait(const std::function<bool()>& ready) {
 
 void Scheduler::start_threads() {
   for (auto& thread : std::exchange(ended_, {})) thread.join();
-  const bool may_use_spare = plan_.has_spare && queue_.size(Priority::awaited) > 0;
+  const bool may_use_spare = options_.has_spare && queue_.size(Priority::awaited) > 0;
   const std::size_t wanted =
-      std::min(busy_ + queue_.size(), plan_.workers + (may_use_spare ? 1 : 0));
+      std::min(busy_ + queue_.size(), options_.workers + (may_use_spare ? 1 : 0));
   while (threads_.size() < wanted) {
     Threads started(1);
     started.front() = background_thread([this, self = started.begin()] { work(self); });
@@ -77,7 +77,7 @@ void Scheduler::work(Threads::iterator self) {
     const bool more_are_queued = queue_.has_more_for(*batch.front()->request.unit);
     ++busy_;
     lock.unlock();
-    plan_.run(batch, more_are_queued);
+    options_.run(batch, more_are_queued);
     lock.lock();
     --busy_;
     settle(batch);
@@ -85,21 +85,21 @@ void Scheduler::work(Threads::iterator self) {
   }
   if (stopping_) return;
   ended_.splice(ended_.end(), threads_, self);
-  plan_.shrink(threads_.size());
+  options_.shrink(threads_.size());
 }
 
 // Empty when the thread should end.
 Batch Scheduler::next_batch(std::unique_lock<std::mutex>& lock) {
   const auto idle_since = Clock::now();
   while (!stopping_) {
-    const Priority lowest = busy_ < plan_.workers ? Priority::prefetch : Priority::awaited;
-    if (Batch batch = queue_.take(plan_.workers, lowest); !batch.empty()) return batch;
-    if (queue_.size() > 0 && busy_ < plan_.workers) {
+    const Priority lowest = busy_ < options_.workers ? Priority::prefetch : Priority::awaited;
+    if (Batch batch = queue_.take(options_.workers, lowest); !batch.empty()) return batch;
+    if (queue_.size() > 0 && busy_ < options_.workers) {
       work_changed_.wait_for(lock, kPostponedPoll);
       continue;
     }
     const auto end =
-        idle_since + plan_.idle_time * (threads_.size() == 1 ? kLastThreadPatience : 1);
+        idle_since + options_.idle_time * (threads_.size() == 1 ? kLastThreadPatience : 1);
     if (Clock::now() >= end) break;
     work_changed_.wait_until(lock, end);
   }

@@ -8,14 +8,14 @@
 #include <thread>
 #include <utility>
 
-#include "compile/job_queue.hpp"
+#include "compile/request_queue.hpp"
 
 namespace cukiln::compile {
 
 /// Runs batches of jobs on threads that it starts on demand and ends when they are idle.
 class Scheduler {
  public:
-  struct Plan {
+  struct Options {
     /// The most batches at once.
     std::size_t workers = 1;
     /// One more may run if a caller is waiting for it.
@@ -27,13 +27,13 @@ class Scheduler {
     std::function<void(std::size_t)> shrink;
   };
 
-  explicit Scheduler(Plan plan) : plan_(std::move(plan)) {}
+  explicit Scheduler(Options options) : options_(std::move(options)) {}
   /// Drops what is queued, and waits for the batches that are running.
   ~Scheduler();
 
   /// Replaces each job by its twin from the same program, if one is already on its way.
   void submit(Batch& jobs, Priority priority);
-  void promote(const std::shared_ptr<Job>& job, Priority priority);
+  void promote(const std::shared_ptr<PendingRequest>& job, Priority priority);
   /// Returns when `ready` is true. It is asked again whenever a job is done.
   void wait(const std::function<bool()>& ready);
 
@@ -45,12 +45,12 @@ class Scheduler {
   Batch next_batch(std::unique_lock<std::mutex>& lock);
   void settle(const Batch& batch);
 
-  const Plan plan_;
+  const Options options_;
   std::mutex mutex_;
   std::condition_variable work_changed_;
   std::condition_variable job_done_;
-  JobQueue queue_;
-  std::map<std::pair<const Snapshot*, Digest>, std::shared_ptr<Job>> unfinished_;
+  RequestQueue queue_;
+  std::map<std::pair<const Snapshot*, Digest>, std::shared_ptr<PendingRequest>> unfinished_;
   Threads threads_;
   Threads ended_;
   std::size_t busy_ = 0;

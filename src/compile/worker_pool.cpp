@@ -93,8 +93,8 @@ std::unique_ptr<WorkerPool::Worker> WorkerPool::start_worker() try {
   const std::string program = find_worker(settings_);
   if (program.empty()) throw std::runtime_error("cukiln-worker was not found");
   auto worker = std::make_unique<Worker>(program, counters_);
-  if (!worker->channel().wait(30s) || worker->channel().receive() != kWorkerGreeting) {
-    throw std::runtime_error(formatted("{} did not answer as {}", program, kWorkerGreeting));
+  if (!worker->channel().wait(30s) || worker->channel().receive() != worker_greeting()) {
+    throw std::runtime_error(formatted("{} did not answer as {}", program, worker_greeting()));
   }
   log_.debug("started {}", program);
   return worker;

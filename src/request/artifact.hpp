@@ -46,7 +46,7 @@ struct Resources {
   }
 };
 
-struct Entry {
+struct CompiledKernel {
   std::string symbol;
   /// Canonical names that it answers to. Overloads share one, and the first is their own.
   std::vector<std::string> names;
@@ -57,6 +57,8 @@ struct Entry {
   std::vector<std::uint64_t> max_block;
   std::vector<std::uint64_t> required_block;
   std::vector<std::uint64_t> required_cluster;
+  /// `.blocksareclusters`: a launch's grid counts clusters.
+  bool blocks_are_clusters = false;
 
   static auto fields(auto& self) {
     return std::tie(self.symbol, self.names, self.is_specialization, self.params, self.resources,
@@ -79,7 +81,7 @@ struct Artifact {
   std::string log;
   /// The host code that was left out, a line for each piece.
   std::vector<std::string> set_aside;
-  std::vector<Entry> entries;
+  std::vector<CompiledKernel> entries;
   std::vector<std::string> templates;
   std::vector<Variable> variables;
   /// Some kernel uses a variable. If none does, modules can share one loaded copy of the code.
@@ -88,7 +90,7 @@ struct Artifact {
   /// Nothing but `inputs` and the request decided the result, so it may be stored.
   bool is_reproducible = false;
   std::vector<Anchor> anchors;
-  std::vector<Input> inputs;
+  std::vector<Dependency> inputs;
 
   /// The digest of the encoding, and so not part of it.
   Digest id;

@@ -39,7 +39,7 @@ class Roots {
 };
 
 /// One file that was read, or one look-up that failed.
-struct Input {
+struct Dependency {
   std::uint32_t root = Roots::kNone;
   /// From the root, or absolute. With a final `/` it is a missing folder, which stands for every
   /// look-up inside it.
@@ -63,7 +63,7 @@ struct Anchor {
   static auto fields(auto& self) { return std::tie(self.folder, self.is_fixed); }
 };
 
-/// A user's file as a program first saw it, with its path as in `Input`, but absolute.
+/// A user's file as a program first saw it, with its path as in `Dependency`, but absolute.
 struct SeenFile {
   std::string path;
   std::optional<std::string> bytes;

@@ -116,4 +116,11 @@ std::string_view without_template_arguments(std::string_view name) {
   return name.substr(0, opening_of_last(name, '<', '>'));
 }
 
+std::string list_of_kernels(std::vector<std::string> plain, std::vector<std::string> templates) {
+  for (auto& name : templates) plain.push_back(name += "<...>");
+  std::ranges::sort(plain);
+  plain.erase(std::unique(plain.begin(), plain.end()), plain.end());
+  return plain.empty() ? "it has no kernels" : "its kernels are " + joined(plain);
+}
+
 }  // namespace cukiln::compile

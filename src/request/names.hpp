@@ -30,4 +30,7 @@ Signature split_signature(std::string_view text);
 /// `ns::k` of `ns::k<int>`.
 std::string_view without_template_arguments(std::string_view name);
 
+/// A sentence for someone who asked for a kernel that is not there.
+std::string list_of_kernels(std::vector<std::string> plain, std::vector<std::string> templates);
+
 }  // namespace cukiln::compile

@@ -1,4 +1,4 @@
-// What a worker is asked, and what it answers. It opens the exchange with `kWorkerGreeting`.
+// What a worker is asked, and what it answers. It opens the exchange with `worker_greeting`.
 #pragma once
 
 #include <string>
@@ -9,10 +9,11 @@
 #include "config/toolchain.hpp"
 #include "request/inputs.hpp"
 #include "request/recipe.hpp"
+#include "support/build_id.hpp"
 
 namespace cukiln::compile {
 
-constexpr std::string_view kWorkerGreeting = "cukiln-worker " CUKILN_VERSION;
+inline std::string worker_greeting() { return std::string("cukiln-worker ").append(build_id()); }
 
 struct Order {
   Toolchain toolchain;

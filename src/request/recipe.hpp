@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <tuple>
@@ -46,6 +47,12 @@ struct Recipe {
   std::string arch;
   /// `arch` is that of a GPU. If it is newer than NVRTC, the newest PTX will do.
   bool arch_follows_gpu = false;
+
+  bool wants_debug_info() const {
+    return std::ranges::any_of(options, [](const auto& option) {
+      return option == "--generate-line-info" || option == "--device-debug";
+    });
+  }
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.code, self.is_file, self.is_ptx, self.headers, self.links,

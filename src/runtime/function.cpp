@@ -16,8 +16,9 @@ constexpr unsigned narrow(auto side) { return static_cast<unsigned>(side); }
 
 }  // namespace
 
-Function::Function(const driver::ContextScope& context, Image& image, const compile::Entry& entry,
-                   driver::Device device, CUstream stream, std::string_view name)
+Function::Function(const driver::ContextScope& context, Image& image,
+                   const compile::CompiledKernel& entry, driver::Device device, CUstream stream,
+                   std::string_view name)
     : context_(context.id()), image_(image), name_(name), limits_(entry, std::move(device)) {
   const CUmodule module = image.module_in(context, limits_.device.capability, stream, name);
   const driver::RelaxedCapture relaxed;  // with lazy loading, this is where the code is loaded

@@ -15,7 +15,7 @@ namespace cukiln::detail {
 class Function {
  public:
   /// `image` and `name` must outlive it.
-  Function(const driver::ContextScope& context, Image& image, const compile::Entry& entry,
+  Function(const driver::ContextScope& context, Image& image, const compile::CompiledKernel& entry,
            driver::Device device, CUstream stream, std::string_view name);
 
   driver::ContextId context() const { return context_; }

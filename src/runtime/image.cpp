@@ -22,7 +22,7 @@ CUmodule Image::module_in(const driver::ContextScope& context, int capability, C
   return modules_.emplace_back(loader_.load(context, code, stream, subject)).handle;
 }
 
-std::shared_ptr<Image> Images::shared(const std::shared_ptr<const compile::Artifact>& artifact) {
+std::shared_ptr<Image> ImagePool::shared(const std::shared_ptr<const compile::Artifact>& artifact) {
   const std::lock_guard lock(mutex_);
   if (shared_.size() >= prune_at_) {
     std::erase_if(shared_, [](const auto& item) { return item.second.expired(); });

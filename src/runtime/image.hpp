@@ -38,7 +38,7 @@ class Image {
 };
 
 /// Lets modules with no state share one image, so that a batch is loaded once. Thread-safe.
-class Images {
+class ImagePool {
  public:
   std::shared_ptr<Image> shared(const std::shared_ptr<const compile::Artifact>& artifact);
   std::shared_ptr<Image> unshared(const std::shared_ptr<const compile::Artifact>& artifact) {

@@ -44,7 +44,7 @@ Function& KernelState::load(const driver::ContextScope& context, CUstream stream
   Image& image = module_.code_for(device);
   // On another architecture the symbol may differ, and `__CUDA_ARCH__` may even change a struct.
   const auto& entries = image.artifact().entries;
-  const auto entry = std::ranges::find_if(entries, [&](const compile::Entry& candidate) {
+  const auto entry = std::ranges::find_if(entries, [&](const compile::CompiledKernel& candidate) {
     return std::ranges::count(candidate.names, name_) > 0 &&
            std::ranges::equal(candidate.params, entry_.params, {}, &compile::Param::size,
                               &compile::Param::size);

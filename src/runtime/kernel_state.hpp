@@ -17,11 +17,11 @@ class ModuleState;
 /// One kernel of a module, in every context that has used it. Thread-safe.
 class KernelState {
  public:
-  KernelState(ModuleState& module, const compile::Entry& entry, std::string name)
+  KernelState(ModuleState& module, const compile::CompiledKernel& entry, std::string name)
       : module_(module), entry_(entry), name_(std::move(name)) {}
 
   ModuleState& module() const { return module_; }
-  const compile::Entry& entry() const { return entry_; }
+  const compile::CompiledKernel& entry() const { return entry_; }
   const std::string& name() const { return name_; }
   const KernelInfo& info();
 
@@ -57,7 +57,7 @@ class KernelState {
   Function& load(const driver::ContextScope& context, CUstream stream);
 
   ModuleState& module_;
-  const compile::Entry& entry_;
+  const compile::CompiledKernel& entry_;
   std::string name_;
   std::atomic<Loaded*> newest_ = nullptr;
   std::mutex mutex_;

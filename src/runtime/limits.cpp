@@ -63,7 +63,7 @@ void check_cluster(const Limits& limits, const LaunchConfig& config, std::string
 
 }  // namespace
 
-Limits::Limits(const compile::Entry& entry, driver::Device its_device)
+Limits::Limits(const compile::CompiledKernel& entry, driver::Device its_device)
     : device(std::move(its_device)),
       registers(entry.resources.registers),
       static_shared_bytes(entry.resources.shared_bytes),

@@ -14,7 +14,7 @@ namespace cukiln::detail {
 /// What one kernel on one device can be launched with.
 struct Limits {
   /// From the assembler's figures. The driver's replace them when the kernel is loaded.
-  Limits(const compile::Entry& entry, driver::Device its_device);
+  Limits(const compile::CompiledKernel& entry, driver::Device its_device);
 
   /// Throws `ArgumentError` for a shape that the driver would refuse.
   void check(const LaunchConfig& config, std::string_view kernel) const;

@@ -10,7 +10,6 @@
 #include "request/arch.hpp"
 #include "request/names.hpp"
 #include "support/text.hpp"
-#include "worker/describe/describe.hpp"
 
 namespace cukiln::detail {
 namespace {

@@ -114,4 +114,6 @@ Module Program::module(const std::vector<std::string>& names) const {
 
 const std::string& Program::arch() const { return state_->unit().recipe.arch; }
 
+std::vector<InputFile> Program::inputs() const { return compile::inputs_of(state_->unit()); }
+
 }  // namespace cukiln

@@ -41,7 +41,7 @@ class ProgramState {
     return jit_->modules.find(id_, request);
   }
   /// Waits for the job, and throws its error.
-  std::shared_ptr<ModuleState> finish(const std::shared_ptr<compile::Job>& job) const {
+  std::shared_ptr<ModuleState> finish(const std::shared_ptr<compile::PendingRequest>& job) const {
     return jit_->modules.add(id_, job->request, compiler().finish(job));
   }
   std::shared_ptr<ModuleState> module_for(const std::vector<std::string>& names) const;

@@ -13,7 +13,7 @@ struct Services {
       : compiler(std::move(settings), std::move(log)) {}
 
   compile::Compiler compiler;
-  Images images;
+  ImagePool images;
 };
 
 }  // namespace cukiln::detail

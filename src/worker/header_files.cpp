@@ -69,13 +69,13 @@ std::vector<std::string_view> HeaderFiles::user_texts() const {
   return texts;
 }
 
-void HeaderFiles::report(std::vector<Input>& inputs, std::vector<SeenFile>& user_files) const {
+void HeaderFiles::report(std::vector<Dependency>& inputs, std::vector<SeenFile>& user_files) const {
   std::map<std::string, bool> folders;
   std::set<std::string> missing;
   for (const auto& [full_path, content] : files_) {
     const std::string path = content ? full_path : first_missing_part(full_path, folders);
     if (!content && !missing.insert(path).second) continue;
-    Input& input = inputs.emplace_back();
+    Dependency& input = inputs.emplace_back();
     input.root = roots_.root_of(full_path);
     input.path = path.substr(input.root == Roots::kNone ? 0 : roots_.folders()[input.root].size());
     if (content) {

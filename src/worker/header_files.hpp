@@ -36,7 +36,7 @@ class HeaderFiles {
   /// The texts of the user's files that were read so far.
   std::vector<std::string_view> user_texts() const;
   /// Fills in what the cache and the snapshot need.
-  void report(std::vector<Input>& inputs, std::vector<SeenFile>& user_files) const;
+  void report(std::vector<Dependency>& inputs, std::vector<SeenFile>& user_files) const;
 
  private:
   std::shared_ptr<const FileContent> load(const std::string& path);

@@ -273,14 +273,15 @@ TEST_F(Workers, BusyOneDiesWithItsParent) {
 
 class Queue : public testing::Test {
  protected:
-  std::shared_ptr<compile::Job> push(const std::string& name, compile::Priority priority) {
-    auto job = std::make_shared<compile::Job>(compile::Request(unit_, {name}));
+  std::shared_ptr<compile::PendingRequest> push(const std::string& name,
+                                                compile::Priority priority) {
+    auto job = std::make_shared<compile::PendingRequest>(compile::Request(unit_, {name}));
     job->priority = priority;
     queue.push(job);
     return job;
   }
 
-  compile::JobQueue queue;
+  compile::RequestQueue queue;
 
  private:
   std::shared_ptr<compile::Unit> unit_ = std::make_shared<compile::Unit>(

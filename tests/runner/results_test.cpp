@@ -14,7 +14,8 @@ TEST(Results, GoldenVersion1IsReadAndWrittenTrialByTrial) {
   const Results golden = parse_t4(golden_t4()).value();
   ASSERT_EQ(golden.trials.size(), 2U);
   EXPECT_EQ(spelled(golden.trials[1].settings), "BLOCK=64 T=${U} ON=false GAIN=2.0");
-  EXPECT_TRUE(golden.trials[0].time_ms() == 1.5 && golden.trials[1].outcome == Outcome::timeout);
+  EXPECT_TRUE(golden.trials[0].time_ms() == 1.5 &&
+              golden.trials[1].outcome == TrialStatus::timeout);
 
   const test::Scratch scratch;
   Results fresh{golden.device, golden.identity};
@@ -37,7 +38,7 @@ TEST(Results, AFileThatWasCutShortKeepsItsWholeEntries) {
 
 TEST(Results, ValuesAreReadBackAsTheyWereSpelled) {
   for (const char* value : {"0.5", "0.50", "1e3", "1e+20", "256.0", "-0", "-7", " 8", "true"}) {
-    const Trial trial{{{"V", value}}, Outcome::timeout};
+    const Trial trial{{{"V", value}}, TrialStatus::timeout};
     const auto read = parse_t4(t4_opening({}) + t4_entry(trial) + std::string(kT4Closing));
     EXPECT_EQ(read.value().trials.at(0).settings.at(0).value, value);
   }
@@ -66,8 +67,8 @@ TEST(Results, DamagedOnesAreRefusedOrUsable) {
 
 TEST(Results, PageKeepsUsersTextAsText) {
   TuneReport report{"<job>.json", "A&B", Space({Axis{"T", {"pair<b>", "</pre>"}}})};
-  report.trials = {{{{"T", "pair<b>"}}, Outcome::correct, "", {2.0}},
-                   {{{"T", "</pre>"}}, Outcome::compile, "<script>"}};
+  report.trials = {{{{"T", "pair<b>"}}, TrialStatus::correct, "", {2.0}},
+                   {{{"T", "</pre>"}}, TrialStatus::compile, "<script>"}};
   const std::string html = to_html(report);
   EXPECT_TRUE(test::mentions(html, {"&lt;job&gt;", "A&amp;B", "pair&lt;b&gt;", "&lt;script&gt;",
                                     "all failed", "nothing was verified"}));

@@ -133,7 +133,7 @@ std::pair<Space, Tried> recorded_search() {
   Space space(axes);
   Tried times;
   for (std::size_t n = 1; n < rows.size(); ++n) {
-    Settings settings;
+    Assignments settings;
     for (const auto& axis : axes)
       settings.push_back({axis.name, std::string(rows[n][settings.size()])});
     times[space.point_of(settings).value()] = std::stod(std::string(rows[n].back()));

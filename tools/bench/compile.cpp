@@ -15,7 +15,7 @@
 namespace cukiln::bench {
 namespace {
 
-struct Plan {
+struct Series {
   Workload workload;
   /// How many compiles are timed one at a time: by cukiln, and by each baseline.
   int later;
@@ -35,8 +35,8 @@ struct Times {
   double batch = 0;
 };
 
-std::vector<Plan> plans(bool quick) {
-  std::vector<Plan> all{
+std::vector<Series> plans(bool quick) {
+  std::vector<Series> all{
       {.workload = kCub,
        .later = 7,
        .baseline_samples = 2,
@@ -61,7 +61,7 @@ std::vector<Plan> plans(bool quick) {
        .cupy_batch = 4,
        .throughput_target = 10},
   };
-  for (Plan& plan : all) {
+  for (Series& plan : all) {
     if (quick) plan.later = plan.baseline_samples = plan.batch = plan.cupy_batch = 1;
   }
   return all;
@@ -76,7 +76,7 @@ std::vector<double> each_of(const Workload& workload, int count, Compile compile
   return seconds;
 }
 
-Times time_cukiln(const Plan& plan) {
+Times time_cukiln(const Series& plan) {
   const Workload& workload = plan.workload;
   const test::Scratch folder;
   const auto file = folder.write("kernel.cu", workload.code);
@@ -106,14 +106,14 @@ Times time_cukiln(const Plan& plan) {
 }
 
 /// One entry for each plan, or none.
-std::vector<Times> time_cupy(const std::vector<Plan>& all) {
+std::vector<Times> time_cupy(const std::vector<Series>& all) {
   const test::Scratch folder;
   const auto script =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("bench_cupy.py");
   const test::ScopedVariable script_variable("BENCH_SCRIPT", script.c_str());
   const test::ScopedVariable folder_variable("BENCH_FOLDER", folder.path().c_str());
   std::string command = R"(cd "$BENCH_FOLDER" && python3 "$BENCH_SCRIPT" > times)";
-  for (const Plan& plan : all) {
+  for (const Series& plan : all) {
     folder.write(formatted("{}.cu", plan.workload.name), plan.workload.code);
     command += formatted(" {}:{}:{}", plan.workload.name, (plan.baseline_samples + 1) / 2,
                          plan.cupy_batch);
@@ -128,7 +128,7 @@ std::vector<Times> time_cupy(const std::vector<Plan>& all) {
   return all_times;
 }
 
-void print_table(const Plan& plan, double plain, const Times& ours, const Times* cupy) {
+void print_table(const Series& plan, double plain, const Times& ours, const Times* cupy) {
   Table table({plan.workload.label, "plain NVRTC", "CuPy", "cukiln", "cukiln to plain"});
   const auto add_time = [&](const char* label, double Times::*which, auto target) {
     const bool has_cupy = cupy != nullptr && cupy->*which > 0;
@@ -160,7 +160,7 @@ void compile_benchmark(bool quick) {
   const PlainNvrtc nvrtc(arch);
   nvrtc.compile(kNoHeaders.code, kNoHeaders.specialization(1));  // its start-up is not counted
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Plan& plan = all[i];
+    const Series& plan = all[i];
     const double plain =
         median(each_of(plan.workload, plan.baseline_samples,
                        [&](const auto& name) { nvrtc.compile(plan.workload.code, name); }));

@@ -15,8 +15,8 @@ namespace {
 
 using runner::Task;
 
-runner::Settings parse_settings(const std::vector<std::string>& words) {
-  runner::Settings settings;
+runner::Assignments parse_settings(const std::vector<std::string>& words) {
+  runner::Assignments settings;
   for (const std::string_view word : words) {
     const auto equals = word.find('=');
     const auto value = equals == std::string_view::npos ? "" : trimmed(word.substr(equals + 1));
@@ -103,17 +103,17 @@ Exit tune_command(const JobOptions& options, runner::SearchOptions search, Conso
     };
     return runner::tune(task_for_file(options, console), search, show);
   }();
-  using runner::Outcome;
+  using runner::TrialStatus;
   // A launcher ends every rank once one fails, so only the whole search can.
   const bool is_fine = report.best() != nullptr || report.missing_shards;
-  if (is_fine || report.count(Outcome::correctness) > 0) {
+  if (is_fine || report.count(TrialStatus::correctness) > 0) {
     console.print(report);
     return is_fine ? Exit::done : Exit::wrong_result;
   }
   const runner::Trial& first = report.trials.at(0);
-  return console.fail(first.outcome == Outcome::compile       ? Exit::compile_error
-                      : first.outcome == Outcome::constraints ? Exit::bad_input
-                                                              : Exit::launch_failed,
+  return console.fail(first.outcome == TrialStatus::compile       ? Exit::compile_error
+                      : first.outcome == TrialStatus::constraints ? Exit::bad_input
+                                                                  : Exit::launch_failed,
                       formatted("no configuration ran to its end. With {}: {}",
                                 runner::spelled(first.settings), first.message));
 }

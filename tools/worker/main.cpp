@@ -59,7 +59,7 @@ int main() {
   HeaderHook::install();
 
   const cukiln::Channel& parent = cukiln::channel_to_parent();
-  if (!parent.send(cukiln::compile::kWorkerGreeting)) {
+  if (!parent.send(cukiln::compile::worker_greeting())) {
     std::fputs("cukiln-worker is started by the cukiln library, and has no use by itself\n",
                stderr);
     return 2;

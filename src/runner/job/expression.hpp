@@ -16,8 +16,8 @@ namespace cukiln::runner {
 constexpr int kMaxDepth = 64;
 
 /// A number, or text such as a type's name.
-using Param = std::variant<Number, std::string>;
-using Params = std::map<std::string, Param, std::less<>>;
+using ParamValue = std::variant<Number, std::string>;
+using Params = std::map<std::string, ParamValue, std::less<>>;
 
 /// Throws `ArgumentError`, also where C would overflow or divide by zero.
 Number evaluate(std::string_view expression, const Params& params);

@@ -41,7 +41,7 @@ bool is_calculation(std::string_view text) {
          (is_word_char(text.back()) || text.back() == ')');
 }
 
-std::string param_code(const Param& param) {
+std::string param_code(const ParamValue& param) {
   if (const auto* text = std::get_if<std::string>(&param))
     return is_calculation(*text) ? "(" + *text + ")" : *text;
   const Number& number = std::get<Number>(param);

@@ -16,7 +16,7 @@ bool is_suffixed_literal(std::string_view text) {
 }
 
 // What evaluates is a number. The rest is C++ text, and so is a literal whose spelling has a type.
-Param param_from(const std::string& text, const Params& params) {
+ParamValue param_from(const std::string& text, const Params& params) {
   if (text == "true" || text == "false" || is_suffixed_literal(text)) return text;
   try {
     return evaluate(text, params);
@@ -132,7 +132,7 @@ class ParamResolver {
       resolve(found->first, found->second, depth + 1);
       if (const auto ready = params_.find(word); ready != params_.end()) used.insert(*ready);
     }
-    Param value =
+    ParamValue value =
         param_from(located(param.where, [&] { return interpolate(param.text, params_); }), used);
     if (auto* number = std::get_if<Number>(&value)) {
       if (param.integer) {
@@ -150,18 +150,18 @@ class ParamResolver {
 
 }  // namespace
 
-Overrides overrides_from(const Settings& settings) {
+Overrides overrides_from(const Assignments& settings) {
   Overrides overrides;
   for (const auto& [name, value] : settings) overrides[name] = value;
   return overrides;
 }
 
-Settings combined(Settings first, const Settings& second) {
+Assignments combined(Assignments first, const Assignments& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
 
-std::string spelled(const Settings& settings) {
+std::string spelled(const Assignments& settings) {
   std::vector<std::string> words;
   words.reserve(settings.size());
   for (const auto& [name, value] : settings) words.push_back(formatted("{}={}", name, value));

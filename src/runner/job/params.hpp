@@ -14,21 +14,21 @@ namespace cukiln::runner {
 /// New values for some of a job's parameters, as typed after `--set NAME=`.
 using Overrides = std::map<std::string, std::string>;
 
-struct Setting {
+struct Assignment {
   std::string name;
   std::string value;
 
   static auto fields(auto& self) { return std::tie(self.name, self.value); }
-  friend bool operator==(const Setting&, const Setting&) = default;
+  friend bool operator==(const Assignment&, const Assignment&) = default;
 };
 
 /// Overrides in an order. Of two with one name, the later counts.
-using Settings = std::vector<Setting>;
+using Assignments = std::vector<Assignment>;
 
-Overrides overrides_from(const Settings& settings);
-Settings combined(Settings first, const Settings& second);
+Overrides overrides_from(const Assignments& settings);
+Assignments combined(Assignments first, const Assignments& second);
 /// As in `BLOCK=256 T=float`.
-std::string spelled(const Settings& settings);
+std::string spelled(const Assignments& settings);
 
 /// The values of the job's `params`, which may use each other in any order. A name that only
 /// `tune.space` has is one too, with the first value that is listed there.

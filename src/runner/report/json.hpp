@@ -14,7 +14,7 @@ using Json = nlohmann::ordered_json;
 std::string one_line(const Json& json);
 /// A value becomes a number or a boolean if it is then read back as the same text, as `0.50` is
 /// not.
-Json json_of_settings(const Settings& settings);
+Json json_of_settings(const Assignments& settings);
 /// Adds `time_ms`, and the rates that `work` gives.
 void add_times(Json& json, const Times& times, const Work& work);
 

@@ -82,7 +82,7 @@ struct RunReport {
   std::vector<KernelReport> kernels;
   std::vector<ArrayReport> arrays;
   /// The stored winner's parameters, if they were used.
-  Settings tuned{};
+  Assignments tuned{};
   std::optional<TimingReport> timing{};
   std::optional<CheckReport> check{};
 

@@ -102,7 +102,7 @@ std::string one_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Json json_of_settings(const Settings& settings) {
+Json json_of_settings(const Assignments& settings) {
   Json json = Json::object();
   for (const auto& [name, text] : settings) {
     const bool is_flat = !text.empty() && text[0] != '[' && text[0] != '{';

@@ -93,7 +93,7 @@ void set_number(Launch& launch, std::size_t position, const ParamInfo& param,
 
 void set_argument(Launch& launch, std::size_t position, const ParamInfo& param,
                   const ArgumentSpec& argument, const Job& job, std::span<void* const> addresses,
-                  const Images* images) {
+                  const TextureViews* images) {
   if (const auto* number = std::get_if<Number>(&argument)) {
     set_number(launch, position, param, *number);
   } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
@@ -137,7 +137,7 @@ void choose_shape(LaunchSpec& spec, const Module& module) {
 }  // namespace
 
 Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* const> addresses,
-                   const Images* images) {
+                   const TextureViews* images) {
   const Kernel kernel =
       located(spec.where + ".kernel", [&] { return plan.module.kernel(spec.kernel); });
   const auto& params = kernel.info().params;

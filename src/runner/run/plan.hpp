@@ -12,7 +12,7 @@
 
 namespace cukiln::runner {
 
-class Images;
+class TextureViews;
 
 /// A job that is compiled, and has passed every check that needs no GPU.
 struct Plan {
@@ -30,7 +30,7 @@ Plan make_plan(const Jit& jit, Job job);
 /// `addresses` has that of each of the job's arrays. With no `images` the launch can only be
 /// checked. Throws `ArgumentError`.
 Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* const> addresses,
-                   const Images* images);
+                   const TextureViews* images);
 
 /// What is known before the run: the report of a dry run.
 RunReport describe_plan(const Plan& plan);

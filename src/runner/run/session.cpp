@@ -21,7 +21,7 @@ void verify_and_save(const Workspace& workspace, RunReport& report) {
 }
 
 // A run may set an axis to what the constraints rule out, so the space is taken as it is written.
-void check_space(const Document& document, const Settings& settings) {
+void check_space(const Document& document, const Assignments& settings) {
   const auto axes = axis_names(document);
   if (axes.empty()) return;
   Overrides overrides = overrides_from(settings);
@@ -36,7 +36,7 @@ JitOptions options_with_timeout(double compile_seconds) {
               std::chrono::duration<double>(compile_seconds))};
 }
 
-Job job_of(const Task& task, const Document& document, const Settings& settings) {
+Job job_of(const Task& task, const Document& document, const Assignments& settings) {
   Job job = resolve(document, overrides_from(settings));
   if (!task.arch.empty()) job.options.arch = task.arch;
   if (task.check) ask_for_line_info(job.options);
@@ -55,7 +55,8 @@ Answer Session::perform(const Task& task) {
   if (!jit_) jit_ = jit_with_timeout(task.compile_timeout_seconds);
   limit_.time = std::chrono::duration<double>(task.timeout_seconds);
   const Document document = parse_document(task.job);
-  const Settings winner = task.use_winner ? stored_winner(document, task.settings) : Settings();
+  const Assignments winner =
+      task.use_winner ? stored_winner(document, task.settings) : Assignments();
   const Plan plan = make_plan(*jit_, job_of(task, document, combined(task.settings, winner)));
   if (task.kind == Task::Kind::trial || task.kind == Task::Kind::final_trial) {
     return try_out(plan, task, data_key(document, overrides_from(task.settings)));

@@ -17,7 +17,7 @@ namespace cukiln::runner {
 JitOptions options_with_timeout(double compile_seconds);
 inline Jit jit_with_timeout(double seconds) { return Jit(options_with_timeout(seconds)); }
 /// The task's job, with these settings in place of the task's.
-Job job_of(const Task& task, const Document& document, const Settings& settings);
+Job job_of(const Task& task, const Document& document, const Assignments& settings);
 /// Throws `UnavailableError` with no GPU. It creates no context.
 std::string gpu_name();
 

@@ -24,7 +24,7 @@ struct Task {
 
   Kind kind = Kind::run;
   JobText job;
-  Settings settings;
+  Assignments settings;
   /// The job is a file, whose stored winner may give more settings.
   bool use_winner = false;
   /// For a run or a dry run: instrument the kernels.

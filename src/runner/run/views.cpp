@@ -92,7 +92,8 @@ CUtensorMap encode_tensor_map(const TensorMapArgument& map, const ArraySpec& arr
   return encoded;
 }
 
-Images::Images(const std::vector<LaunchSpec>& launches, const std::vector<ArraySpec>& arrays) {
+TextureViews::TextureViews(const std::vector<LaunchSpec>& launches,
+                           const std::vector<ArraySpec>& arrays) {
   for (const auto& launch : launches) {
     for (const auto& arg : launch.args) {
       const auto* image = std::get_if<ImageArgument>(&arg);
@@ -103,7 +104,7 @@ Images::Images(const std::vector<LaunchSpec>& launches, const std::vector<ArrayS
   }
 }
 
-Images::Twin Images::make_twin(const ArraySpec& array, int channels) {
+TextureViews::Twin TextureViews::make_twin(const ArraySpec& array, int channels) {
   Shape sides(array.shape.rbegin() + (channels > 1 ? 1 : 0), array.shape.rend());
   sides.resize(3, 0);  // which makes an array of fewer dimensions
   CUDA_ARRAY3D_DESCRIPTOR layout{};
@@ -121,7 +122,7 @@ Images::Twin Images::make_twin(const ArraySpec& array, int channels) {
   return twin;
 }
 
-void Images::add(const ImageArgument& image, const ArraySpec& array) {
+void TextureViews::add(const ImageArgument& image, const ArraySpec& array) {
   if (handle(image) != 0) return;
   if (!twins_.contains(image.array)) twins_.emplace(image.array, make_twin(array, image.channels));
   Twin& twin = twins_.at(image.array);
@@ -140,14 +141,14 @@ void Images::add(const ImageArgument& image, const ArraySpec& array) {
   }
 }
 
-std::uint64_t Images::handle(const ImageArgument& image) const {
+std::uint64_t TextureViews::handle(const ImageArgument& image) const {
   for (const auto& [described, object] : objects_) {
     if (described == image) return object.get();
   }
   return 0;
 }
 
-void Images::copy_in(std::span<void* const> addresses) const {
+void TextureViews::copy_in(std::span<void* const> addresses) const {
   for (const auto& [id, twin] : twins_) {
     CUDA_MEMCPY3D copy = twin.whole;
     copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
@@ -160,7 +161,7 @@ void Images::copy_in(std::span<void* const> addresses) const {
   }
 }
 
-void Images::copy_out(std::span<void* const> addresses) const {
+void TextureViews::copy_out(std::span<void* const> addresses) const {
   for (const auto& [id, twin] : twins_) {
     if (!twin.is_written) continue;
     CUDA_MEMCPY3D copy = twin.whole;

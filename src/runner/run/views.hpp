@@ -15,9 +15,9 @@ CUtensorMap encode_tensor_map(const TensorMapArgument& map, const ArraySpec& arr
 
 /// The textures and surfaces of some launches. Each of their buffers has a twin in a CUDA array,
 /// whose layout only the GPU knows. `addresses` has that of each of the job's arrays.
-class Images {
+class TextureViews {
  public:
-  Images(const std::vector<LaunchSpec>& launches, const std::vector<ArraySpec>& arrays);
+  TextureViews(const std::vector<LaunchSpec>& launches, const std::vector<ArraySpec>& arrays);
 
   std::uint64_t handle(const ImageArgument& image) const;
   /// From the buffers to their twins, before the launches.

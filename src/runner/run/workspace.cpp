@@ -168,7 +168,7 @@ std::vector<void*> Workspace::addresses() const {
   return all;
 }
 
-const Images& Workspace::images_of(const std::vector<LaunchSpec>& launches) const {
+const TextureViews& Workspace::images_of(const std::vector<LaunchSpec>& launches) const {
   return &launches == &plan_.job.reference ? reference_images_ : images_;
 }
 

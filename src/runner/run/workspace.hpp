@@ -59,7 +59,7 @@ class Workspace {
   void restore(const std::vector<SavedMemory>& inputs) const;
 
  private:
-  const Images& images_of(const std::vector<LaunchSpec>& launches) const;
+  const TextureViews& images_of(const std::vector<LaunchSpec>& launches) const;
   void make_arrays();
   void fill(const DeviceArray& array, const Contents& contents) const;
   void fill_from(const DeviceArray& array, const Formula& formula) const;
@@ -78,8 +78,8 @@ class Workspace {
   std::vector<std::optional<DeviceArray>> expected_;
   /// As they were when the module was loaded.
   std::vector<SavedMemory> variables_;
-  Images images_;
-  Images reference_images_;
+  TextureViews images_;
+  TextureViews reference_images_;
 };
 
 }  // namespace cukiln::runner

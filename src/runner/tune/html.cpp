@@ -40,7 +40,7 @@ class Charts {
  public:
   explicit Charts(const TuneReport& report) : report_(report), best_ms_(report.best()->time_ms()) {
     for (const auto& trial : report.trials) {
-      if (trial.outcome == Outcome::correct)
+      if (trial.outcome == TrialStatus::correct)
         most_ = std::max(most_, 1.02 * trial.time_ms() / best_ms_);
     }
   }
@@ -51,7 +51,7 @@ class Charts {
     std::map<int, int> counts;
     int highest = 1;
     for (const auto& trial : report_.trials) {
-      if (trial.outcome != Outcome::correct) continue;
+      if (trial.outcome != TrialStatus::correct) continue;
       highest = std::max(highest, ++counts[(x_of(trial.time_ms()) - kPlotLeft) / kBarWidth]);
     }
     std::string bars = svg_text(kPlotLeft - 12, 14, "end", std::to_string(highest)) +
@@ -70,7 +70,7 @@ class Charts {
     std::map<std::string, std::vector<double>> times;
     for (const auto& trial : report_.trials) {
       auto& of_value = times[overrides_from(trial.settings).at(axis.name)];
-      if (trial.outcome == Outcome::correct) of_value.push_back(trial.time_ms());
+      if (trial.outcome == TrialStatus::correct) of_value.push_back(trial.time_ms());
     }
     std::string rows;
     int y = -kRowHeight / 2;
@@ -153,9 +153,9 @@ std::string winner_sections(const TuneReport& report) {
 }
 
 std::string failures_section(const TuneReport& report) {
-  std::map<Outcome, std::vector<const Trial*>> failures;
+  std::map<TrialStatus, std::vector<const Trial*>> failures;
   for (const auto& trial : report.trials) {
-    if (trial.outcome != Outcome::correct) failures[trial.outcome].push_back(&trial);
+    if (trial.outcome != TrialStatus::correct) failures[trial.outcome].push_back(&trial);
   }
   std::string html = failures.empty() ? "<h2>Failures</h2>\n<p>None.</p>\n" : "<h2>Failures</h2>\n";
   for (const auto& [outcome, trials] : failures) {

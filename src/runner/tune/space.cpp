@@ -79,7 +79,7 @@ class Constraint {
   Field field() const { return Field(document_, params_).at("tune").at("constraints")[position_]; }
 
   bool evaluate_at(Point point) {
-    Settings settings;
+    Assignments settings;
     for (const Axis* axis : axes_)
       settings.push_back({axis->name, axis->values[axis->choice_at(point)]});
     try {
@@ -92,7 +92,7 @@ class Constraint {
   }
 
   // Where the constraint names only axes and constants, each value need be resolved only once.
-  void set_params(const Settings& settings) {
+  void set_params(const Assignments& settings) {
     bool are_known = is_direct_ && !needs_all_axes_;
     for (const auto& [name, value] : settings) {
       const auto found = resolved_.find({name, value});
@@ -114,7 +114,7 @@ class Constraint {
   bool is_direct_ = true;
   bool needs_all_axes_ = false;
   std::vector<std::optional<bool>> known_;
-  std::map<std::pair<std::string, std::string>, Param> resolved_;
+  std::map<std::pair<std::string, std::string>, ParamValue> resolved_;
 };
 
 }  // namespace
@@ -131,13 +131,13 @@ Space::Space(std::vector<Axis> its_axes) : axes(std::move(its_axes)) {
   for (auto& axis : axes) axis.stride = stride /= static_cast<Point>(axis.values.size());
 }
 
-Settings Space::settings_at(Point point) const {
-  Settings settings;
+Assignments Space::settings_at(Point point) const {
+  Assignments settings;
   for (const auto& axis : axes) settings.push_back({axis.name, axis.values[axis.choice_at(point)]});
   return settings;
 }
 
-std::optional<Point> Space::point_of(const Settings& settings) const {
+std::optional<Point> Space::point_of(const Assignments& settings) const {
   const Overrides given = overrides_from(settings);
   if (given.size() != axes.size()) return std::nullopt;
   Point point = 0;

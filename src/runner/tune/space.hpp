@@ -28,9 +28,9 @@ struct Space {
   /// Sets the strides, and allows nothing yet. Throws `ArgumentError` past the limit on its size.
   explicit Space(std::vector<Axis> its_axes);
 
-  Settings settings_at(Point point) const;
+  Assignments settings_at(Point point) const;
   /// Nothing unless they give each axis one of its values, and name nothing else.
-  std::optional<Point> point_of(const Settings& settings) const;
+  std::optional<Point> point_of(const Assignments& settings) const;
   bool allows(Point point) const;
 
   std::vector<Axis> axes;

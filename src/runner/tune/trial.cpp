@@ -35,7 +35,7 @@ std::string gist_of(const std::string& message) {
 
 void print_failures(Page& page, const TuneReport& report) {
   std::vector<Row> rows{heading({"failure", "count", "for example"})};
-  std::set<Outcome> shown{Outcome::correct};
+  std::set<TrialStatus> shown{TrialStatus::correct};
   for (const auto& trial : report.trials) {
     if (!shown.insert(trial.outcome).second) continue;
     rows.push_back({{description_of(trial.outcome), Ink::yellow},
@@ -56,28 +56,28 @@ std::string shard_line(const TuneReport& report) {
     missing.emplace_back("...");
   }
   return formatted("{} tried {}, {} correct. The last to finish merges; yet to finish: {}\n", name,
-                   counted(report.trials.size(), "configuration"), report.count(Outcome::correct),
-                   joined(missing));
+                   counted(report.trials.size(), "configuration"),
+                   report.count(TrialStatus::correct), joined(missing));
 }
 
 }  // namespace
 
 double Trial::time_ms() const {
-  return outcome == Outcome::correct ? summarize(times_ms).median : HUGE_VAL;
+  return outcome == TrialStatus::correct ? summarize(times_ms).median : HUGE_VAL;
 }
 
 const Trial* TuneReport::best() const {
   if (missing_shards) return nullptr;
-  return !trials.empty() && trials[0].outcome == Outcome::correct ? trials.data() : nullptr;
+  return !trials.empty() && trials[0].outcome == TrialStatus::correct ? trials.data() : nullptr;
 }
 
-std::size_t TuneReport::count(Outcome outcome) const {
+std::size_t TuneReport::count(TrialStatus outcome) const {
   return std::count_if(trials.begin(), trials.end(),
                        [&](const Trial& trial) { return trial.outcome == outcome; });
 }
 
 std::span<const Trial> TuneReport::leaders(std::size_t most) const {
-  const auto correct = std::span(trials).first(std::min(most, count(Outcome::correct)));
+  const auto correct = std::span(trials).first(std::min(most, count(TrialStatus::correct)));
   return {correct.begin(),
           std::is_sorted_until(correct.begin(), correct.end(), [](const Trial& a, const Trial& b) {
             return a.time_ms() < b.time_ms();
@@ -93,7 +93,7 @@ std::string TuneReport::extent() const {
   return text + ".";
 }
 
-const char* description_of(Outcome outcome) {
+const char* description_of(TrialStatus outcome) {
   return std::array{"correct", "wrong result", "does not compile",
                     "faulted", "timed out",    "can't be launched"}
       .at(static_cast<std::size_t>(outcome));

@@ -14,13 +14,13 @@
 namespace cukiln::runner {
 
 /// Those of the T4 format. `constraints` is also for a configuration that can't be launched.
-enum class Outcome { correct, correctness, compile, runtime, timeout, constraints };
+enum class TrialStatus { correct, correctness, compile, runtime, timeout, constraints };
 constexpr std::array<const char*, 6> kOutcomeNames{"correct", "correctness", "compile",
                                                    "runtime", "timeout",     "constraints"};
 
 struct Trial {
-  Settings settings;
-  Outcome outcome = Outcome::correct;
+  Assignments settings;
+  TrialStatus outcome = TrialStatus::correct;
   /// Why it failed.
   std::string message{};
   std::vector<double> times_ms{};
@@ -65,7 +65,7 @@ struct TuneReport {
 
   /// Null if every configuration failed, or in a shard's report.
   const Trial* best() const;
-  std::size_t count(Outcome outcome) const;
+  std::size_t count(TrialStatus outcome) const;
   /// The first trials. They end where a quick time beats a thorough one, since those don't compare.
   std::span<const Trial> leaders(std::size_t most) const;
   /// As in `Tried all 12 configurations in 1.5 s`.
@@ -73,7 +73,7 @@ struct TuneReport {
 };
 
 /// As in `wrong result`.
-const char* description_of(Outcome outcome);
+const char* description_of(TrialStatus outcome);
 
 std::string to_json(const TuneReport& report);
 std::string to_text(const TuneReport& report, bool colour);

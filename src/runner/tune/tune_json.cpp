@@ -19,9 +19,9 @@ Trial read_t4_entry(const Field& entry) {
   for (const auto& time : entry.at("times").items_at("runtimes")) {
     if (!(trial.times_ms.emplace_back(as_real(time.number())) > 0)) time.fail("is no time");
   }
-  trial.outcome = static_cast<Outcome>(outcome - kOutcomeNames.begin());
+  trial.outcome = static_cast<TrialStatus>(outcome - kOutcomeNames.begin());
   if (outcome == kOutcomeNames.end() ||
-      (trial.outcome == Outcome::correct && trial.times_ms.empty())) {
+      (trial.outcome == TrialStatus::correct && trial.times_ms.empty())) {
     entry.fail("is no result");
   }
   if (const auto message = entry.find("message")) trial.message = written_value(*message);
@@ -56,10 +56,10 @@ std::string to_json(const TuneReport& report) {
     add_times(json["best"], summarize(best->times_ms), report.work);
   }
   for (std::size_t n = 0; n < kOutcomeNames.size(); ++n) {
-    const auto outcome = static_cast<Outcome>(n);
+    const auto outcome = static_cast<TrialStatus>(n);
     json["counts"][kOutcomeNames[n]] =
         report.count(outcome) +
-        (outcome == Outcome::constraints && !report.missing_shards ? report.excluded : 0);
+        (outcome == TrialStatus::constraints && !report.missing_shards ? report.excluded : 0);
   }
   json["stored"] = report.stored.empty() ? Json() : Json(report.stored);
   if (report.missing_shards) json["missing_shards"] = *report.missing_shards;
@@ -74,7 +74,7 @@ std::string t4_opening(const Results& results) {
 }
 
 std::string t4_entry(const Trial& trial) {
-  const bool correct = trial.outcome == Outcome::correct;
+  const bool correct = trial.outcome == TrialStatus::correct;
   Json json{{"timestamp", trial.timestamp},
             {"configuration", json_of_settings(trial.settings)},
             {"invalidity", kOutcomeNames.at(static_cast<std::size_t>(trial.outcome))},

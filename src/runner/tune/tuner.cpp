@@ -8,7 +8,7 @@
 #include "runner/report/warning.hpp"
 #include "runner/run/output_file.hpp"
 #include "runner/run/session.hpp"
-#include "runner/tune/contest.hpp"
+#include "runner/tune/trial_runner.hpp"
 #include "runner/tune/winner.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -77,7 +77,7 @@ std::optional<ResultsFile> open_results(const Job& job, const SearchOptions& opt
 // The cause may have been a short --timeout, or another program on the GPU.
 void warn_of_earlier_failures(const Results& results, const ResultsFile& file) {
   const auto count = std::ranges::count_if(results.trials, [](const Trial& trial) {
-    return trial.outcome == Outcome::runtime || trial.outcome == Outcome::timeout;
+    return trial.outcome == TrialStatus::runtime || trial.outcome == TrialStatus::timeout;
   });
   if (count == 0) return;
   warn(formatted("{} faulted or timed out earlier, and won't be tried again unless {} is removed",
@@ -97,11 +97,11 @@ void search_shard(const Task& task, const Document& document, const SearchOption
                   ShardFolder& folder, Results results, TuneReport& report) {
   const Space part = part_of(report.space, report.shard);
   ResultsFile file(folder.take_back(), results, true);
-  Contest contest(task, document, part, results, &file, &folder);
-  contest.adopt(merged);
-  report.resumed = contest.tried();
-  contest.search(report.shard.share_of(options.budget), options.seed, progress);
-  contest.list(report);
+  TrialRunner trials(task, document, part, results, &file, &folder);
+  trials.adopt(merged);
+  report.resumed = trials.tried();
+  trials.search(report.shard.share_of(options.budget), options.seed, progress);
+  trials.list(report);
 }
 
 // Failing here would lose the report of a long search.
@@ -117,10 +117,10 @@ std::string keep_winner(const Job& job, const Winner& winner, bool is_partial) t
   return {};
 }
 
-void crown(const Task& task, const Document& document, const Job& job, Winner winner,
-           TuneReport& report) {
+void save_winner(const Task& task, const Document& document, const Job& job, Winner winner,
+                 TuneReport& report) {
   const Trial* best = report.best();
-  const Settings settings = combined(task.settings, best->settings);
+  const Assignments settings = combined(task.settings, best->settings);
   const Job won = job_of(task, document, settings);
   const Params params = resolve_params(document, overrides_from(settings));
   winner.time_ms = best->time_ms();
@@ -128,7 +128,7 @@ void crown(const Task& task, const Document& document, const Job& job, Winner wi
   for (const auto& one : best->settings) winner.best[one.name] = value_of(one.name, params);
   const bool is_pinned =
       std::any_of(task.settings.begin(), task.settings.end(),
-                  [&](const Setting& one) { return winner.best.contains(one.name); });
+                  [&](const Assignment& one) { return winner.best.contains(one.name); });
   report.work = won.work;
   report.stored = keep_winner(
       job, winner, is_pinned || report.trials.size() + report.excluded < report.space.size);
@@ -175,18 +175,18 @@ TuneReport tune(const Task& task, const SearchOptions& options, const SearchProg
 
   auto file =
       shards && options.results.empty() ? std::nullopt : open_results(job, options, results);
-  Contest contest(task, document, report.space, results, file ? &*file : nullptr);
+  TrialRunner trials(task, document, report.space, results, file ? &*file : nullptr);
   if (shards) {
-    contest.adopt(gathered.trials);
+    trials.adopt(gathered.trials);
   } else {
-    report.resumed = contest.tried();
+    report.resumed = trials.tried();
     if (file) warn_of_earlier_failures(results, *file);
-    contest.search(options.budget, options.seed, progress);
+    trials.search(options.budget, options.seed, progress);
   }
-  contest.rank(report);
+  trials.rank(report);
   report.seconds = seconds_since(start);
 
-  if (report.best() != nullptr) crown(task, document, job, std::move(winner), report);
+  if (report.best() != nullptr) save_winner(task, document, job, std::move(winner), report);
   if (file) file->finish(results);
   if (!options.report.empty()) write_output(options.report, to_html(report));
   if (shards) shards->clean_up();

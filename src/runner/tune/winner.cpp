@@ -54,7 +54,7 @@ auto same_place_as(const Winner& winner) {
 
 }  // namespace
 
-Winner::Texts problem_of(const Document& document, const Settings& settings) {
+Winner::Texts problem_of(const Document& document, const Assignments& settings) {
   const Overrides overrides = overrides_from(settings);
   std::set<std::string> varied;
   for (const auto& name : axis_names(document)) varied.merge(users_of(document, overrides, name));
@@ -79,9 +79,9 @@ Winner::Texts sources_of(const Job& job) {
   return sources;
 }
 
-Settings stored_winner(const Document& document, const Settings& settings) {
+Assignments stored_winner(const Document& document, const Assignments& settings) {
   const auto names = axis_names(document);
-  const auto is_axis = [&](const Setting& one) {
+  const auto is_axis = [&](const Assignment& one) {
     return std::count(names.begin(), names.end(), one.name) > 0;
   };
   if (names.empty() || std::any_of(settings.begin(), settings.end(), is_axis) ||
@@ -99,7 +99,7 @@ Settings stored_winner(const Document& document, const Settings& settings) {
   }
   const auto winner = std::find_if(winners.begin(), winners.end(), same_place_as(wanted));
   if (winner == winners.end()) return {};
-  Settings best;
+  Assignments best;
   for (const auto& name : names) {
     if (winner->best.contains(name)) best.push_back({name, winner->best.at(name)});
   }
@@ -114,16 +114,16 @@ Settings stored_winner(const Document& document, const Settings& settings) {
   return {};
 }
 
-std::vector<Settings> all_winners(const Document& document) {
+std::vector<Assignments> all_winners(const Document& document) {
   const fs::path file = winners_file_of(document.name);
-  std::vector<Settings> all;
+  std::vector<Assignments> all;
   for (const Winner& winner : read_winners(file)) {
     if (!winner.is_current(file)) {
       warn(formatted("the winner for {} in {} is left out, since the source has changed",
                      winner.gpu, file.string()));
       continue;
     }
-    Settings& settings = all.emplace_back();
+    Assignments& settings = all.emplace_back();
     for (const auto* part : {&winner.problem, &winner.best}) {
       for (const auto& [name, value] : *part) settings.push_back({name, value});
     }

@@ -7,16 +7,16 @@
 namespace cukiln::runner {
 
 /// The values of the parameters that depend on no axis of the job's space.
-Winner::Texts problem_of(const Document& document, const Settings& settings);
+Winner::Texts problem_of(const Document& document, const Assignments& settings);
 /// The source, what it links, and the headers that they name and that lie in the job's folders.
 Winner::Texts sources_of(const Job& job);
 
 /// The winner for this GPU, problem and source. None if there is no GPU, or if `settings` name one
 /// of the space's parameters. A winner that no longer fits costs a warning.
-Settings stored_winner(const Document& document, const Settings& settings);
+Assignments stored_winner(const Document& document, const Assignments& settings);
 
 /// The settings, the problem's too, of the current winners on all GPUs. Throws `ArgumentError`.
-std::vector<Settings> all_winners(const Document& document);
+std::vector<Assignments> all_winners(const Document& document);
 
 /// Replaces the one for the same GPU and problem or, if `only_if_faster`, a slower or stale one.
 /// Returns whether it did. Throws `ArgumentError` and `std::system_error`.

@@ -25,7 +25,7 @@ bool declares(const source::KernelDeclaration& declaration, std::string_view nam
 
 // Where overloads or specializations name their parameters differently, a wrong name would be
 // worse than none.
-void name_params(Entry& entry, std::string_view kernel, const Object& object) {
+void name_params(CompiledKernel& entry, std::string_view kernel, const Object& object) {
   std::set<std::vector<std::string>> candidates;
   for (const bool from_definition : {true, false}) {
     for (const auto& declaration : object.declarations) {
@@ -55,8 +55,8 @@ void name_params(Entry& entry, std::string_view kernel, const Object& object) {
 }
 
 // It has no names if it is a specialization that only the source itself asked for.
-Entry describe_entry(const ptx::Entry& declared, const Object& object) {
-  Entry entry;
+CompiledKernel describe_entry(const ptx::Entry& declared, const Object& object) {
+  CompiledKernel entry;
   entry.symbol = declared.name;
   entry.max_block = declared.max_block;
   entry.required_block = declared.required_block;
@@ -101,10 +101,10 @@ Entry describe_entry(const ptx::Entry& declared, const Object& object) {
 }
 
 // Overloads go by their signatures.
-void tell_overloads_apart(std::vector<Entry>& entries) {
+void tell_overloads_apart(std::vector<CompiledKernel>& entries) {
   std::map<std::string, int> uses;
-  for (const Entry& entry : entries) ++uses[entry.names.front()];
-  for (Entry& entry : entries) {
+  for (const CompiledKernel& entry : entries) ++uses[entry.names.front()];
+  for (CompiledKernel& entry : entries) {
     if (uses[entry.names[0]] > 1 && entry.names.size() > 1)
       std::swap(entry.names[0], entry.names[1]);
   }
@@ -149,13 +149,13 @@ Artifact describe(Object object) {
   const ptx::Outline outline = outline_of(object);
   auto resources = resources_in(object.raw_log, Arch::parse(object.arch).capability);
   for (const auto& declared : outline.entries) {
-    Entry entry = describe_entry(declared, object);
+    CompiledKernel entry = describe_entry(declared, object);
     entry.resources = resources[entry.symbol];
     if (!entry.names.empty()) artifact.entries.push_back(std::move(entry));
   }
   tell_overloads_apart(artifact.entries);
   for (const auto& [name, symbol] : object.specializations) {
-    if (std::ranges::count(artifact.entries, symbol, &Entry::symbol) == 0) {
+    if (std::ranges::count(artifact.entries, symbol, &CompiledKernel::symbol) == 0) {
       throw Rejection{formatted("{} is not a __global__ function with a body", name), {name}};
     }
   }
@@ -179,13 +179,6 @@ Artifact describe(Object object) {
   artifact.cubin = std::move(object.cubin);
   artifact.set_aside = std::move(object.set_aside);
   return artifact;
-}
-
-std::string list_of_kernels(std::vector<std::string> plain, std::vector<std::string> templates) {
-  for (auto& name : templates) plain.push_back(name += "<...>");
-  std::ranges::sort(plain);
-  plain.erase(std::unique(plain.begin(), plain.end()), plain.end());
-  return plain.empty() ? "it has no kernels" : "its kernels are " + joined(plain);
 }
 
 }  // namespace cukiln::compile

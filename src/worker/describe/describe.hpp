@@ -11,7 +11,4 @@ namespace cukiln::compile {
 /// Finds the object's kernels and variables. Throws `Rejection` if a name is not among them.
 Artifact describe(Object object);
 
-/// A sentence for someone who asked for a kernel that is not there.
-std::string list_of_kernels(std::vector<std::string> plain, std::vector<std::string> templates);
-
 }  // namespace cukiln::compile

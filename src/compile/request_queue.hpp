@@ -19,8 +19,8 @@ using Clock = std::chrono::steady_clock;
 enum class Priority { awaited, background, prefetch };
 
 /// A request on its way to being served.
-struct Job {
-  explicit Job(Request its_request) : request(std::move(its_request)) {}
+struct PendingRequest {
+  explicit PendingRequest(Request its_request) : request(std::move(its_request)) {}
 
   const Request request;
   /// Once this is set, so is `served` or `error`, for good.
@@ -41,31 +41,31 @@ struct Job {
   std::optional<Clock::time_point> waiting_since;
 };
 
-using Batch = std::vector<std::shared_ptr<Job>>;
+using Batch = std::vector<std::shared_ptr<PendingRequest>>;
 
 /// The size of equal batches that spread `names` over `workers`.
 std::size_t batch_size_for(std::size_t names, std::size_t workers);
 
 /// Decides what is compiled next, and with what. Not thread-safe.
-class JobQueue {
+class RequestQueue {
  public:
-  void push(std::shared_ptr<Job> job);
-  void promote(const std::shared_ptr<Job>& job, Priority priority);
+  void push(std::shared_ptr<PendingRequest> job);
+  void promote(const std::shared_ptr<PendingRequest>& job, Priority priority);
 
   /// The first job that can start, with those that can share its compile. Until it is released,
   /// no job with the same key can start.
   Batch take(std::size_t workers, Priority lowest);
-  void release(const Job& job) { taken_.erase(job.request.key); }
+  void release(const PendingRequest& job) { taken_.erase(job.request.key); }
 
   std::size_t size() const;
   std::size_t size(Priority priority) const;
   bool has_more_for(const Unit& unit) const;
 
  private:
-  using Line = std::list<std::shared_ptr<Job>>;
+  using Line = std::list<std::shared_ptr<PendingRequest>>;
 
   Batch take_from(Line& line, Line::iterator first, std::size_t workers);
-  bool can_start(const Job& job, Clock::time_point now) const;
+  bool can_start(const PendingRequest& job, Clock::time_point now) const;
 
   std::array<Line, 3> lines_;  // by priority
   std::set<Digest> taken_;

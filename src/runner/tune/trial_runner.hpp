@@ -14,11 +14,11 @@ namespace cukiln::runner {
 double seconds_since(std::chrono::steady_clock::time_point start);
 
 /// Compiles, verifies and times the configurations of a space, and adds them to the results.
-class Contest {
+class TrialRunner {
  public:
   /// Each new trial goes to `file`, if there is one. With `shards`, it takes turns on the GPU.
-  Contest(const Task& task, const Document& document, const Space& space, Results& results,
-          ResultsFile* file, ShardFolder* shards = nullptr);
+  TrialRunner(const Task& task, const Document& document, const Space& space, Results& results,
+              ResultsFile* file, ShardFolder* shards = nullptr);
 
   std::size_t tried() const { return tried_.size(); }
 

@@ -1,4 +1,4 @@
-#include "runner/tune/contest.hpp"
+#include "runner/tune/trial_runner.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,12 +27,12 @@ std::string timestamp_now() {
 
 void take_answer(Trial& trial, const Answer& answer) {
   if (answer.status == Exit::unavailable) throw UnavailableError(answer.text);
-  trial.outcome = answer.status == Exit::done            ? Outcome::correct
-                  : answer.status == Exit::wrong_result  ? Outcome::correctness
-                  : answer.status == Exit::compile_error ? Outcome::compile
-                  : answer.status == Exit::bad_input     ? Outcome::constraints
-                  : answer.timed_out                     ? Outcome::timeout
-                                                         : Outcome::runtime;
+  trial.outcome = answer.status == Exit::done            ? TrialStatus::correct
+                  : answer.status == Exit::wrong_result  ? TrialStatus::correctness
+                  : answer.status == Exit::compile_error ? TrialStatus::compile
+                  : answer.status == Exit::bad_input     ? TrialStatus::constraints
+                  : answer.timed_out                     ? TrialStatus::timeout
+                                                         : TrialStatus::runtime;
   const auto message = trimmed(answer.text);
   trial.message = message.substr(0, character_start(message, kLongestMessage));
   trial.times_ms = answer.times_ms;
@@ -45,8 +45,8 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-Contest::Contest(const Task& task, const Document& document, const Space& space, Results& results,
-                 ResultsFile* file, ShardFolder* shards)
+TrialRunner::TrialRunner(const Task& task, const Document& document, const Space& space,
+                         Results& results, ResultsFile* file, ShardFolder* shards)
     : task_(task),
       document_(document),
       space_(space),
@@ -56,13 +56,13 @@ Contest::Contest(const Task& task, const Document& document, const Space& space,
   for (std::size_t n = 0; n < results_.trials.size(); ++n) note(n);
 }
 
-void Contest::adopt(const std::vector<Trial>& trials) {
+void TrialRunner::adopt(const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     if (untried_point(trial)) record(trial);
   }
 }
 
-void Contest::search(std::size_t budget, std::uint64_t seed, const SearchProgress& progress) {
+void TrialRunner::search(std::size_t budget, std::uint64_t seed, const SearchProgress& progress) {
   const std::size_t threads = usable_capacity().cores;
   while (true) {
     auto batch = next_batch(space_, tried_, budget, seed);
@@ -70,7 +70,7 @@ void Contest::search(std::size_t budget, std::uint64_t seed, const SearchProgres
     CompileAhead ahead(
         std::move(batch), [this](Point point) { return compiled(point); }, threads);
     while (auto trial = ahead.next()) {
-      if (trial->outcome == Outcome::correct) measure(*trial, Task::Kind::trial);
+      if (trial->outcome == TrialStatus::correct) measure(*trial, Task::Kind::trial);
       record(std::move(*trial));
       progress(tried_.size(), std::min(budget, space_.allowed.size()), leader());
     }
@@ -80,11 +80,11 @@ void Contest::search(std::size_t budget, std::uint64_t seed, const SearchProgres
   executor_.reset();
 }
 
-void Contest::list(TuneReport& report) const {
+void TrialRunner::list(TuneReport& report) const {
   for (const auto n : in_space_) report.trials.push_back(results_.trials[n]);
 }
 
-void Contest::rank(TuneReport& report) {
+void TrialRunner::rank(TuneReport& report) {
   const auto by_time = [&](std::size_t a, std::size_t b) {
     return results_.trials[a].time_ms() < results_.trials[b].time_ms();
   };
@@ -97,7 +97,7 @@ void Contest::rank(TuneReport& report) {
     if (finalists.size() == 2 * kFinalists || !(trial.time_ms() < margin * best_ms)) break;
     measure(trial, Task::Kind::final_trial);
     best_ms = std::min(best_ms, trial.time_ms());
-    if (trial.outcome == Outcome::correct) finalists.insert(n);
+    if (trial.outcome == TrialStatus::correct) finalists.insert(n);
   }
   std::stable_sort(in_space_.begin(), in_space_.end(), by_time);
   std::stable_partition(in_space_.begin(), in_space_.end(),
@@ -105,19 +105,19 @@ void Contest::rank(TuneReport& report) {
   list(report);
 }
 
-std::optional<Point> Contest::untried_point(const Trial& trial) const {
+std::optional<Point> TrialRunner::untried_point(const Trial& trial) const {
   const auto point = space_.point_of(trial.settings);
   return point && space_.allows(*point) && !tried_.contains(*point) ? point : std::nullopt;
 }
 
-void Contest::record(Trial trial) {
+void TrialRunner::record(Trial trial) {
   if (file_ != nullptr) file_->append(trial);
   results_.trials.push_back(std::move(trial));
   note(results_.trials.size() - 1);
 }
 
 // A file may also hold trials that are outside the space as it is now.
-void Contest::note(std::size_t n) {
+void TrialRunner::note(std::size_t n) {
   const Trial& trial = results_.trials[n];
   const auto point = untried_point(trial);
   if (!point) return;
@@ -127,7 +127,7 @@ void Contest::note(std::size_t n) {
 }
 
 // The code reaches the executor through the disk cache.
-Trial Contest::compiled(Point point) const {
+Trial TrialRunner::compiled(Point point) const {
   Trial trial{space_.settings_at(point)};
   const auto start = std::chrono::steady_clock::now();
   try {
@@ -139,7 +139,7 @@ Trial Contest::compiled(Point point) const {
   return trial;
 }
 
-void Contest::measure(Trial& trial, Task::Kind kind) {
+void TrialRunner::measure(Trial& trial, Task::Kind kind) {
   Task task = task_;
   task.kind = kind;
   task.settings = combined(task_.settings, trial.settings);

@@ -1,4 +1,4 @@
-#include "compile/job_queue.hpp"
+#include "compile/request_queue.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@ constexpr std::size_t kMaxBatch = 32;
 
 std::size_t divided_up(std::size_t count, std::size_t parts) { return (count + parts - 1) / parts; }
 
-bool can_share_compile(const Job& a, const Job& b) {
+bool can_share_compile(const PendingRequest& a, const PendingRequest& b) {
   return a.request.unit == b.request.unit && a.request.names.size() == 1 &&
          b.request.names.size() == 1 && a.batch_size == b.batch_size && a.is_cxx20 == b.is_cxx20;
 }
@@ -23,11 +23,11 @@ std::size_t batch_size_for(std::size_t names, std::size_t workers) {
   return std::max<std::size_t>(divided_up(names, workers * rounds), 1);
 }
 
-void JobQueue::push(std::shared_ptr<Job> job) {
+void RequestQueue::push(std::shared_ptr<PendingRequest> job) {
   lines_.at(static_cast<std::size_t>(job->priority)).push_back(std::move(job));
 }
 
-void JobQueue::promote(const std::shared_ptr<Job>& job, Priority priority) {
+void RequestQueue::promote(const std::shared_ptr<PendingRequest>& job, Priority priority) {
   if (priority >= job->priority) return;
   const bool was_queued = lines_.at(static_cast<std::size_t>(job->priority)).remove(job) > 0;
   job->priority = priority;
@@ -36,7 +36,7 @@ void JobQueue::promote(const std::shared_ptr<Job>& job, Priority priority) {
   push(job);
 }
 
-Batch JobQueue::take(std::size_t workers, Priority lowest) {
+Batch RequestQueue::take(std::size_t workers, Priority lowest) {
   const auto now = Clock::now();
   for (std::size_t priority = 0; priority <= static_cast<std::size_t>(lowest); ++priority) {
     Line& line = lines_.at(priority);
@@ -46,7 +46,7 @@ Batch JobQueue::take(std::size_t workers, Priority lowest) {
   return {};
 }
 
-Batch JobQueue::take_from(Line& line, Line::iterator first, std::size_t workers) {
+Batch RequestQueue::take_from(Line& line, Line::iterator first, std::size_t workers) {
   const auto now = Clock::now();
   std::size_t size = (*first)->batch_size;
   std::vector<Line::iterator> peers{first};
@@ -66,19 +66,19 @@ Batch JobQueue::take_from(Line& line, Line::iterator first, std::size_t workers)
   return batch;
 }
 
-bool JobQueue::can_start(const Job& job, Clock::time_point now) const {
+bool RequestQueue::can_start(const PendingRequest& job, Clock::time_point now) const {
   return job.not_before <= now && !taken_.contains(job.request.key);
 }
 
-std::size_t JobQueue::size() const {
+std::size_t RequestQueue::size() const {
   return lines_[0].size() + lines_[1].size() + lines_[2].size();
 }
 
-std::size_t JobQueue::size(Priority priority) const {
+std::size_t RequestQueue::size(Priority priority) const {
   return lines_.at(static_cast<std::size_t>(priority)).size();
 }
 
-bool JobQueue::has_more_for(const Unit& unit) const {
+bool RequestQueue::has_more_for(const Unit& unit) const {
   return std::ranges::any_of(lines_, [&](const Line& line) {
     return std::ranges::any_of(line, [&](auto& job) { return job->request.unit.get() == &unit; });
   });
