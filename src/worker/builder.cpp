@@ -24,7 +24,6 @@ std::vector<std::string_view> written_for(const Order& order, const HeaderFiles&
     if (input.format == Linked::Format::cuda) texts.emplace_back(input.bytes);
     for (const auto& header : input.headers) texts.emplace_back(header.code);
   }
-  texts.insert(texts.end(), order.recipe.options.begin(), order.recipe.options.end());
   texts.insert(texts.end(), order.names.begin(), order.names.end());
   return texts;
 }
