@@ -79,6 +79,7 @@ bool changes_types(std::string_view flag) {
 class FlagReader {
  public:
   Flags read(const ProgramOptions& options) {
+    base_dir_ = options.base_dir;
     for (const auto& folder : options.include_dirs) add_include_dir(folder);
     for (const auto& define : options.defines) {
       if (define.empty() || !is_word_char(define[0])) {
@@ -146,8 +147,9 @@ class FlagReader {
       case FlagRule::Action::include_dir:
         return add_include_dir(plain);
       case FlagRule::Action::pre_include:
-        return pass(std::filesystem::exists(plain) ? std::filesystem::absolute(plain).string()
-                                                   : plain);
+        return pass(std::filesystem::exists(base_dir_ / plain)
+                        ? std::filesystem::absolute(base_dir_ / plain).string()
+                        : plain);
       case FlagRule::Action::arch:
         if (plain != "native" && !plain.starts_with("all"))
           archs_.insert(Arch::parse(plain).name());
@@ -186,7 +188,7 @@ class FlagReader {
   void add_include_dir(const std::filesystem::path& folder) {
     if (folder.empty()) throw ArgumentError("an include folder is empty; for this one, give '.'");
     std::filesystem::path tidy;  // `..` stays, since it means something else after a symbolic link
-    for (const auto& step : std::filesystem::absolute(folder)) {
+    for (const auto& step : std::filesystem::absolute(base_dir_ / folder)) {
       if (!step.empty() && step != ".") tidy /= step;
     }
     flags_.include_dirs.push_back(tidy);
@@ -213,6 +215,7 @@ class FlagReader {
                                      flags_.arch.empty() ? "the GPU that runs it" : flags_.arch));
   }
 
+  std::filesystem::path base_dir_;
   std::span<const std::string> words_;
   std::set<std::string> archs_;
   Flags flags_;

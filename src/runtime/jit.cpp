@@ -43,7 +43,7 @@ Program Jit::program(const Source& source, const ProgramOptions& options) const 
   recipe.headers = std::move(own.headers);
   for (const auto& input : options.link) {
     const auto* path = std::get_if<std::filesystem::path>(&input);
-    recipe.links.push_back(path != nullptr ? compile::read_link_input(*path)
+    recipe.links.push_back(path != nullptr ? compile::read_link_input(options.base_dir / *path)
                                            : input_of(std::get<Source>(input)));
   }
   recipe.include_dirs = std::move(flags.include_dirs);

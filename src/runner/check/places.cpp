@@ -47,8 +47,9 @@ bool Places::is_users(const std::string& file) const {
   if (!std::filesystem::exists(file, ignored)) return false;
   return (!job_.source.empty() &&
           lies_in(file, std::filesystem::absolute(job_.source).parent_path())) ||
-         std::ranges::any_of(job_.options.include_dirs,
-                             [&](const auto& folder) { return lies_in(file, folder); });
+         std::ranges::any_of(job_.options.include_dirs, [&](const auto& folder) {
+           return lies_in(file, job_.options.base_dir / folder);
+         });
 }
 
 Place Places::at(const ptx::SourceLine& line) {
