@@ -32,18 +32,22 @@ std::string describe_result(const Api& cuda, CUresult result) {
 
 Api bind_functions(const SharedLibrary& library) {
   const auto get_address = library.get<PFN_cuGetProcAddress_v12000>("cuGetProcAddress_v2");
-  const auto address_of = [&](const char* name, int version) {
+  const auto bind = [&]<class Function>(Function& function, const char* name, int version) {
     void* address = nullptr;
     get_address(name, &address, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM, nullptr);
-    if (address == nullptr) {
+    if (address != nullptr) function = reinterpret_cast<Function>(address);
+    if (function == nullptr) {
       throw UnavailableError(formatted("the driver has no {}; CUDA 12.2 or later is needed", name));
     }
-    return address;
   };
   Api cuda;
-#define CUKILN_BIND(name, version) \
-  cuda.name = reinterpret_cast<PFN_##name##_v##version>(address_of(#name, version));
+#define CUKILN_DEFAULT(name, version) \
+  cuda.name = [](auto... /*arguments*/) { return CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER; };
+  CUKILN_OPTIONAL_DRIVER_FUNCTIONS(CUKILN_DEFAULT)
+#undef CUKILN_DEFAULT
+#define CUKILN_BIND(name, version) bind(cuda.name, #name, version);
   CUKILN_DRIVER_FUNCTIONS(CUKILN_BIND)
+  CUKILN_OPTIONAL_DRIVER_FUNCTIONS(CUKILN_BIND)
 #undef CUKILN_BIND
   return cuda;
 }
@@ -85,7 +89,7 @@ bool available() { return opened().problem.empty(); }
 
 bool may_release() noexcept { return driver_owner == ::getpid(); }
 
-void fail(CUresult result, const char* call, std::string_view subject) {
+void fail(CUresult result, const char* call, std::string_view subject, std::string_view log) {
   std::string message = formatted("{}{}{} failed: {}", subject, subject.empty() ? "" : ": ", call,
                                   describe_result(api(), result));
   if (is_sticky(result)) {
@@ -93,6 +97,7 @@ void fail(CUresult result, const char* call, std::string_view subject) {
   } else if (result == CUDA_ERROR_NOT_INITIALIZED) {
     message += "; CUDA does not work in a child that was forked after its parent used it";
   }
+  if (!log.empty()) message += formatted("\n{}", log);
   throw DriverError(message, call, result, is_sticky(result));
 }
 

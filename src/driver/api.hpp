@@ -57,9 +57,35 @@ namespace cukiln::driver {
   X(cuMemsetD8, 3020)                                  \
   X(cuMemcpyAsync, 4000)
 
+#if CUDA_VERSION >= 12040
+#define CUKILN_GREEN_CONTEXT_FUNCTIONS(X) \
+  X(cuCtxGetDevResource, 12040) X(cuStreamGetGreenCtx, 12040) X(cuGreenCtxGetDevResource, 12040)
+#else
+#define CUKILN_GREEN_CONTEXT_FUNCTIONS(X)
+#endif
+
+// A driver opens without these. One that it lacks returns `CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER`.
+#define CUKILN_OPTIONAL_DRIVER_FUNCTIONS(X) \
+  X(cuDeviceGetUuid, 11040)                 \
+  X(cuModuleLoadDataEx, 2010)               \
+  X(cuEventCreate, 2000)                    \
+  X(cuEventDestroy, 4000)                   \
+  X(cuEventRecord, 2000)                    \
+  X(cuEventElapsedTime, 2000)               \
+  X(cuTensorMapEncodeTiled, 12000)          \
+  X(cuArray3DCreate, 3020)                  \
+  X(cuArrayDestroy, 2000)                   \
+  X(cuMemcpy3D, 3020)                       \
+  X(cuSurfObjectCreate, 5000)               \
+  X(cuSurfObjectDestroy, 5000)              \
+  X(cuTexObjectCreate, 5000)                \
+  X(cuTexObjectDestroy, 5000)               \
+  CUKILN_GREEN_CONTEXT_FUNCTIONS(X)
+
 struct Api {
 #define CUKILN_MEMBER(name, version) PFN_##name##_v##version name = nullptr;
   CUKILN_DRIVER_FUNCTIONS(CUKILN_MEMBER)
+  CUKILN_OPTIONAL_DRIVER_FUNCTIONS(CUKILN_MEMBER)
 #undef CUKILN_MEMBER
 };
 
@@ -71,8 +97,9 @@ bool available();
 /// the driver alone.
 bool may_release() noexcept;
 
-/// Throws `DriverError`. `subject`, if any, opens the message.
-[[noreturn]] void fail(CUresult result, const char* call, std::string_view subject = {});
+/// Throws `DriverError`. `subject`, if any, opens the message, and the driver's `log` ends it.
+[[noreturn]] void fail(CUresult result, const char* call, std::string_view subject = {},
+                       std::string_view log = {});
 
 inline void check(CUresult result, const char* call, std::string_view subject = {}) {
   if (result != CUDA_SUCCESS) fail(result, call, subject);
