@@ -11,13 +11,15 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace cukiln {
 
 namespace detail {
+struct JitAccess;
 struct JitState;
-}
+}  // namespace detail
 
 /// An option that is left unset comes from its environment variable, and then from its default.
 struct JitOptions {
@@ -43,6 +45,19 @@ struct JitOptions {
   std::filesystem::path pack{};
   /// In its place, the bytes of one, as from `cukiln_embed`. They are copied.
   std::string_view pack_bytes{};
+  /// False uses no pack, whatever `CUKILN_PACK` says.
+  bool use_pack = true;
+  /// A Redis server, as in `redis://host:6379`. An empty text means none. `CUKILN_REMOTE`; none.
+  std::optional<std::string> remote{};
+  /// A file to append each request to, for `cukiln pack --record`. An empty path means none.
+  /// `CUKILN_RECORD`; none.
+  std::optional<std::filesystem::path> record{};
+  /// If false, what no pack or cache holds is an `UnavailableError`. `CUKILN_COMPILE`; true.
+  std::optional<bool> may_compile{};
+  /// The program `cukiln-worker`. `CUKILN_WORKER_PATH`; the first one found.
+  std::filesystem::path worker_path{};
+  /// The most bytes of code and sources to keep in memory for modules that no handle refers to.
+  std::uint64_t memory_cache_bytes = std::uint64_t{512} << 20;
 };
 
 /// A request is a module that a program asked for and did not have yet.
@@ -76,6 +91,8 @@ class CUKILN_API Jit {
   JitStats stats() const;
 
  private:
+  friend struct detail::JitAccess;
+
   std::shared_ptr<detail::JitState> state_;
 };
 

@@ -59,17 +59,21 @@ std::optional<bool> parse_may_compile(std::string_view text) {
 }
 
 // The message does not quote it, since it may hold a password.
-std::optional<store::RedisAddress> remote_setting() {
-  const auto url = trimmed(variable("CUKILN_REMOTE"));
+std::optional<store::RedisAddress> remote_setting(const std::optional<std::string>& option) {
+  const auto url = trimmed(option ? *option : variable("CUKILN_REMOTE"));
   auto address = store::RedisAddress::parse(url);
   if (address || url.empty()) return address;
   throw ArgumentError(
-      "CUKILN_REMOTE must be redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE][?expiry=SECONDS]");
+      formatted("{} must be redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE][?expiry=SECONDS]",
+                option ? "JitOptions::remote" : "CUKILN_REMOTE"));
+}
+
+fs::path absolute_or_empty(const fs::path& path) {
+  return path.empty() ? path : fs::absolute(path);
 }
 
 fs::path path_setting(const fs::path& option, const char* name) {
-  const fs::path path = option.empty() ? variable(name) : option;
-  return path.empty() ? path : fs::absolute(path);
+  return absolute_or_empty(option.empty() ? variable(name) : option);
 }
 
 std::vector<fs::path> folders_in(const char* name) {
@@ -149,17 +153,19 @@ Settings read_settings(const JitOptions& options) {
   }
   Settings settings;
   if (options.disk_cache) settings.disk = disk_options(options);
-  settings.remote = remote_setting();
-  settings.pack = open_pack(options);
-  settings.record = path_setting({}, "CUKILN_RECORD");
+  settings.remote = remote_setting(options.remote);
+  if (options.use_pack) settings.pack = open_pack(options);
+  settings.record = absolute_or_empty(options.record.value_or(variable("CUKILN_RECORD")));
   settings.may_compile =
-      setting<bool>({}, "CUKILN_COMPILE", parse_may_compile, "never or auto").value_or(true);
+      setting(options.may_compile, "CUKILN_COMPILE", parse_may_compile, "never or auto")
+          .value_or(true);
   settings.workers = setting(options.workers, "CUKILN_WORKERS", parse_workers,
                              formatted("a number from 1 to {}", kMaxWorkers));
   settings.log_level =
       setting(options.log_level, "CUKILN_LOG", parse_level, "debug, info, warning, error or off")
           .value_or(LogLevel::warning);
   settings.nvrtc = path_setting(options.nvrtc, "CUKILN_NVRTC");
+  settings.worker = path_setting(options.worker_path, "CUKILN_WORKER_PATH");
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"}) {
     for (auto& folder : folders_in(name)) settings.cuda_prefixes.push_back(std::move(folder));
   }
@@ -168,6 +174,7 @@ Settings read_settings(const JitOptions& options) {
   settings.compile_timeout = options.compile_timeout;
   settings.compile_memory_bytes = options.compile_memory_bytes;
   settings.max_modules = options.max_modules;
+  settings.memory_cache_bytes = options.memory_cache_bytes;
   return settings;
 }
 

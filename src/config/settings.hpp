@@ -39,6 +39,7 @@ struct Settings {
   /// A worker that has had no work for this long ends. The last one stays six times as long.
   std::chrono::milliseconds worker_idle_time = std::chrono::seconds(10);
   std::size_t max_modules = 0;
+  std::uint64_t memory_cache_bytes = 0;
   LogLevel log_level = LogLevel::warning;
 };
 
