@@ -1,0 +1,13 @@
+# Makes the files in include/ part of the library. In src/CMakeLists.txt, after the layers:
+#   include(source/stand_ins/embed.cmake)
+set(folder ${CMAKE_CURRENT_LIST_DIR}/include)
+file(GLOB_RECURSE stand_in_files CONFIGURE_DEPENDS ${folder}/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stand_in_files})
+set(entries "")
+foreach(path ${stand_in_files})
+  file(RELATIVE_PATH name ${folder} ${path})
+  file(READ ${path} text)
+  string(APPEND entries "{\"${name}\", R\"cukiln(${text})cukiln\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT stand_ins/stand_in_files.inc @ONLY CONTENT "@entries@")
+target_include_directories(cukiln_source PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/stand_ins)

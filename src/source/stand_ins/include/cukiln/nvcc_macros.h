@@ -1,0 +1,1 @@
+#define __NVCC__ 1
