@@ -8,13 +8,14 @@ if(NOT TARGET spdlog::spdlog_header_only)
   find_package(spdlog REQUIRED)
 endif()
 find_path(CUKILN_XXHASH_INCLUDE_DIR xxhash.h HINTS ENV CPATH REQUIRED)
+find_path(CUKILN_PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp HINTS ENV CPATH REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 
 add_library(cukiln_private_headers INTERFACE)
 target_include_directories(cukiln_private_headers
   INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(cukiln_private_headers SYSTEM INTERFACE
-  ${CUKILN_CUDA_INCLUDE_DIR} ${CUKILN_XXHASH_INCLUDE_DIR}
+  ${CUKILN_CUDA_INCLUDE_DIR} ${CUKILN_XXHASH_INCLUDE_DIR} ${CUKILN_PROTOZERO_INCLUDE_DIR}
   $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>
   $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>)
 # A static link would merge our copies with a host's other versions, so ours have other names.

@@ -83,6 +83,7 @@ install_system_packages() {
   has_header nlohmann/json.hpp || missing+=(nlohmann-json3-dev)
   has_header CLI/CLI.hpp || missing+=(libcli11-dev)
   has_header xxhash.h || missing+=(libxxhash-dev)
+  has_header protozero/pbf_reader.hpp || missing+=(libprotozero-dev)
   if [[ $level == all ]] || ((${#missing[@]} > 0)); then
     has_header hiredis/hiredis.h || missing+=(libhiredis-dev)
   fi

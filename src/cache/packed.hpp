@@ -1,8 +1,7 @@
-// A pack holds two kinds of payload. Its keys, unlike the cache's, outlast NVRTC and cukiln's own
-// version, so they and the encoding of `Artifact` are part of the pack's format.
+// A pack holds two kinds of payload, each a message of support/tagged.hpp:
 //
-//   under an artifact's id    the `Artifact`, with only the user's files among its inputs
-//   under a request's key     a list of an architecture and an artifact's id
+//   under a `portable_key`    its builds (1), each an architecture (1) and an id (2)
+//   under such an id          an `Artifact` (1), and the user's files that it read (2)
 #pragma once
 
 #include <map>
@@ -10,13 +9,14 @@
 #include <optional>
 #include <string>
 
+#include "cache/pack_search.hpp"
 #include "cache/request.hpp"
 #include "store/pack.hpp"
 #include "support/logger.hpp"
 
 namespace cukiln::compile {
 
-/// Serves requests from a pack. Thread-safe.
+/// Serves requests from a pack of any version. Thread-safe.
 class PackedArtifacts {
  public:
   PackedArtifacts(const store::Pack& pack, const Logger& log) : pack_(pack), log_(log) {}
@@ -28,6 +28,7 @@ class PackedArtifacts {
   std::optional<Served> find(const Request& request, Match match, std::string& why_not);
 
  private:
+  std::vector<PackedBuild> builds_under(const Digest& key) const;
   std::shared_ptr<const Artifact> artifact(const Digest& id);
 
   const store::Pack& pack_;

@@ -9,6 +9,8 @@
 #include <system_error>
 #include <utility>
 
+#include "cache/tags.hpp"
+#include "cache/version1/formats.hpp"
 #include "request/link_inputs.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
@@ -16,8 +18,23 @@
 namespace cukiln::compile {
 namespace {
 
+struct RecordedNames {
+  std::vector<std::string> all;
+};
+
+}  // namespace
+}  // namespace cukiln::compile
+
+template <>
+struct cukiln::Tags<cukiln::compile::RecordedNames> {
+  static void list(auto field, auto& it) { field(1, it.all); }
+};
+
+namespace cukiln::compile {
+namespace {
+
 constexpr std::string_view kRecordMagic = "cukiln-record";
-constexpr std::string_view kRecordVersion = "1";
+constexpr std::string_view kRecordVersion = "2";
 constexpr std::size_t kMaxRecordBytes = std::size_t{1} << 30;
 
 // It starts a line of its own even after one that was cut off.
@@ -28,16 +45,41 @@ std::string line_for(std::string_view kind, const Digest& key, const std::string
   return line + "\n";
 }
 
-template <class T>
-std::optional<T> checked_value(std::string_view hex) {
+std::optional<std::string> checked_payload(std::string_view hex) {
   std::string bytes;
   for (std::size_t at = 0; at < hex.size(); at += 2) {
     bytes += static_cast<char>(parse_unsigned(hex.substr(at, 2), 16).value_or(0));
   }
-  const auto payload = std::string_view(bytes).substr(0, bytes.size() - sizeof(Digest));
+  std::string payload = bytes.substr(0, bytes.size() - sizeof(Digest));
   if (bytes.substr(payload.size()) != encode(digest_of(payload))) return std::nullopt;
-  return decode<T>(payload);
+  return payload;
 }
+
+std::optional<std::vector<std::string>> names_from(std::string_view bytes) {
+  auto names = from_tagged<RecordedNames>(bytes);
+  return names ? std::optional(std::move(names->all)) : std::nullopt;
+}
+
+// The lines of a record, by their KEY.
+struct RecordLines {
+  // Tells whether the line was whole.
+  bool add(const std::vector<std::string_view>& words) {
+    const auto payload = checked_payload(words[4]);
+    if (!payload) return false;
+    const bool is_version1 = words[1] == "1";
+    if (words[2] == "program") {
+      auto recipe = is_version1 ? version1::read_recipe(*payload) : from_tagged<Recipe>(*payload);
+      if (recipe) recipes[words[3]] = std::move(*recipe);
+      return recipe.has_value();
+    }
+    auto names = is_version1 ? version1::read_names(*payload) : names_from(*payload);
+    if (names) requests[words[3]].insert(std::move(*names));
+    return names.has_value();
+  }
+
+  std::map<std::string_view, Recipe> recipes;
+  std::map<std::string_view, std::set<std::vector<std::string>>> requests;
+};
 
 bool is_empty_or_a_record(int fd) {
   std::string start(64, ' ');
@@ -57,7 +99,7 @@ Recipe without_files(Recipe recipe) {
 Recipe with_files(Recipe recipe) {
   if (recipe.is_file) recipe.code = read_text_file(recipe.name);
   for (Linked& linked : recipe.links) {
-    if (linked.is_file) linked.bytes = read_link_bytes(linked.name, linked.format);
+    if (linked.is_file) read_link_bytes(linked);
   }
   return recipe;
 }
@@ -66,9 +108,9 @@ Recipe with_files(Recipe recipe) {
 
 void Recorder::note(const Request& request) try {
   if (failed_) return;
-  const std::string program = encode(without_files(request.unit->given));
+  const std::string program = to_tagged(without_files(request.unit->given));
   const Digest key = digest_of(program);
-  const std::string names = encode(request.names);
+  const std::string names = to_tagged(RecordedNames{request.names});
   std::string lines;
   {
     const std::lock_guard lock(mutex_);
@@ -96,36 +138,32 @@ void Recorder::append(std::string_view lines) const {
 
 std::vector<RecordedProgram> read_record(const std::filesystem::path& file, const Logger& log) {
   const std::string text = read_users_file(file, kMaxRecordBytes);
-  std::map<std::string_view, Recipe> recipes;
-  std::map<std::string_view, std::set<std::vector<std::string>>> requests;
+  RecordLines lines;
   std::size_t damaged = 0;
   for (const auto line : split(text, '\n')) {
     const auto words = split(trimmed(line), ' ');
     if (words.empty()) continue;
     const bool is_ours = words.size() == 5 && words[0] == kRecordMagic;
-    if (is_ours && words[1] != kRecordVersion) {
+    if (is_ours && words[1] != "1" && words[1] != kRecordVersion) {
       throw ArgumentError(
-          formatted("{} is a record of version {}, but this cukiln reads version {}", file.string(),
-                    words[1], kRecordVersion));
+          formatted("{} is a record of version {}, but this cukiln reads versions 1 to {}",
+                    file.string(), words[1], kRecordVersion));
     }
-    if (auto recipe =
-            is_ours && words[2] == "program" ? checked_value<Recipe>(words[4]) : std::nullopt) {
-      recipes[words[3]] = std::move(*recipe);
-    } else if (auto names =
-                   is_ours ? checked_value<std::vector<std::string>>(words[4]) : std::nullopt) {
-      requests[words[3]].insert(std::move(*names));
-    } else {
-      ++damaged;
-    }
+    if (!is_ours || !lines.add(words)) ++damaged;
   }
 
   std::vector<RecordedProgram> programs;
-  for (auto& [key, names] : requests) {
-    if (recipes.contains(key)) {
-      programs.push_back({with_files(std::move(recipes[key])), std::move(names)});
-    } else {
-      damaged += names.size();
+  std::map<Digest, std::size_t> places;  // one program has a KEY in each version
+  for (auto& [key, requests] : lines.requests) {
+    const auto recipe = lines.recipes.find(key);
+    if (recipe == lines.recipes.end()) {
+      damaged += requests.size();
+      continue;
     }
+    const auto [place, is_new] =
+        places.try_emplace(digest_of(to_tagged(recipe->second)), programs.size());
+    if (is_new) programs.push_back({with_files(std::move(recipe->second)), {}});
+    programs[place->second].requests.merge(requests);
   }
   if (programs.empty()) {
     throw ArgumentError(

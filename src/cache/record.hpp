@@ -1,9 +1,10 @@
-// A record of requests, version 1: lines that any number of processes append, in any order.
+// A record of requests: lines that any number of processes append, in any order and any version.
 //
-//   cukiln-record 1 program KEY BYTES    an encoded `Recipe`. Of a file it holds only the path.
-//   cukiln-record 1 request KEY BYTES    the encoded names of one request to that program
+//   cukiln-record 2 program KEY BYTES    a `Recipe`. Of a file it holds only the path.
+//   cukiln-record 2 request KEY BYTES    the names (1) of one request to that program
 //
-// KEY is the digest of the program's bytes. BYTES is in hexadecimal, and ends with its own digest.
+// KEY is the digest of the program's bytes. BYTES is a message of support/tagged.hpp and then its
+// digest, in hexadecimal. Lines of version 1 have the payloads of cache/version1 in its place.
 #pragma once
 
 #include <atomic>

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "cache/portable_key.hpp"
+#include "request/arch_flags.hpp"
 #include "support/build_id.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -10,17 +12,18 @@
 namespace cukiln::compile {
 namespace {
 
-std::string_view short_name(const auto& source) {
-  return std::string_view(source.name).substr(source.is_file ? source.name.rfind('/') + 1 : 0);
+Recipe fitted_to_gpu(Recipe recipe) {
+  if (!recipe.named_archs.empty()) {
+    recipe.arch = arch_for_gpu(Arch::parse(recipe.arch), recipe.named_archs).name();
+  }
+  return recipe;
 }
 
-// `nesting` stands in for the folders. Following the GPU changes only what would be an error.
-std::string without_place(Recipe recipe, const Roots& roots) {
-  recipe.name = std::string(short_name(recipe));
-  for (Linked& linked : recipe.links) linked.name = std::string(short_name(linked));
-  recipe.include_dirs.clear();
-  recipe.arch_follows_gpu = false;
-  return encode(roots.nesting(), recipe);
+// An artifact names the files under `roots` by relative paths, and all others by absolute ones.
+// Whether the recipe follows the GPU is left out, since that changes only what would be an error.
+Digest cache_key(const Recipe& recipe, const Roots& roots, const Toolchain& toolchain) {
+  return digest_of(encode(build_id(), toolchain.nvrtc_build, toolchain.nvjitlink_build, recipe.arch,
+                          portable_key(recipe, {}), roots.nesting(), pre_include_dirs(recipe)));
 }
 
 }  // namespace
@@ -28,18 +31,10 @@ std::string without_place(Recipe recipe, const Roots& roots) {
 Unit::Unit(Recipe as_given, Recipe its_recipe, const Toolchain& toolchain,
            std::shared_ptr<Snapshot> its_snapshot)
     : given(std::move(as_given)),
-      recipe(std::move(its_recipe)),
+      recipe(fitted_to_gpu(std::move(its_recipe))),
       roots(recipe, toolchain),
-      key(digest_of(
-          encode(kArtifactVersion, build_id(), toolchain.nvrtc_build, toolchain.nvjitlink_build) +
-          without_place(recipe, roots))),
+      key(cache_key(recipe, roots, toolchain)),
       snapshot(std::move(its_snapshot)) {}
-
-Digest portable_key(Recipe recipe) {
-  const Roots roots(recipe, {});
-  recipe.arch.clear();
-  return digest_of(without_place(std::move(recipe), roots));
-}
 
 Request::Request(std::shared_ptr<const Unit> its_unit, std::vector<std::string> its_names)
     : unit(std::move(its_unit)),
@@ -59,6 +54,7 @@ std::vector<InputFile> inputs_of(const Unit& unit) {
   if (unit.given.is_file) digests[unit.given.name] = digest_of(unit.given.code).hex();
   for (const Linked& linked : unit.given.links) {
     if (linked.is_file) digests[linked.name] = digest_of(linked.bytes).hex();
+    for (const InputFile& member : linked.members) digests[member.path] = member.digest;
   }
   std::vector<InputFile> inputs;
   inputs.reserve(digests.size());

@@ -44,9 +44,6 @@ struct Served {
   Origin origin = Origin::compiler;
 };
 
-/// Covers a recipe, but neither its architecture, its place nor any compiler.
-Digest portable_key(Recipe recipe);
-
 /// The user's files that the unit has needed so far.
 std::vector<InputFile> inputs_of(const Unit& unit);
 

@@ -1,6 +1,5 @@
-// The result of a compile. Its encoding is the payload of a cache entry, so any change to these
-// structs, or to what the compile layer makes of a source, needs a new `kArtifactVersion`.
-// Packs hold these structs too, and old packs must still open.
+// The result of a compile. `fields` is its encoding for workers and the cache, which belong to one
+// build of cukiln. Packs outlast a build, so a new member also needs a tag in cache/tags.hpp.
 #pragma once
 
 #include <cstdint>
@@ -62,7 +61,8 @@ struct CompiledKernel {
 
   static auto fields(auto& self) {
     return std::tie(self.symbol, self.names, self.is_specialization, self.params, self.resources,
-                    self.max_block, self.required_block, self.required_cluster);
+                    self.max_block, self.required_block, self.required_cluster,
+                    self.blocks_are_clusters);
   }
 };
 

@@ -1,5 +1,10 @@
 #include "request/flag_rules.hpp"
 
+#include <cukiln/error.hpp>
+
+#include "request/flag_syntax.hpp"
+#include "support/text.hpp"
+
 namespace cukiln::compile {
 namespace {
 
@@ -12,34 +17,94 @@ constexpr std::string_view kMessages = "it concerns the messages of nvcc or of t
 constexpr std::string_view kNoFiles = "cukiln writes no files while it compiles";
 constexpr std::string_view kOwnPch = "cukiln manages precompiled headers, to keep them fresh";
 
+[[noreturn]] void refuse_value(const Flag& flag, std::string_view wanted) {
+  throw ArgumentError(formatted("the option {} takes {}", joined(flag.words, " "), wanted));
+}
+
+template <auto Member, bool Value = true>
+void set_switch(CompileOptions& options, const Flag& flag) {
+  if (!flag.value.empty()) refuse_value(flag, "no value");
+  options.*Member = Value;
+}
+
+template <auto Member>
+void set_truth(CompileOptions& options, const Flag& flag) {
+  const std::string value = unquoted(flag.value);
+  if (value != "true" && value != "false") refuse_value(flag, "true or false");
+  options.*Member = value == "true";
+}
+
+template <auto Member>
+void set_number(CompileOptions& options, const Flag& flag) {
+  const auto number = parse_unsigned(unquoted(flag.value));
+  if (!number || *number > UINT32_MAX) refuse_value(flag, "a whole number");
+  options.*Member = static_cast<std::uint32_t>(*number);
+}
+
+void set_dialect(CompileOptions& options, const Flag& flag) {
+  options.dialect = unquoted(flag.value);
+  if (options.dialect.empty()) refuse_value(flag, "a dialect, such as c++20");
+}
+
+void add_for_assembler(CompileOptions& options, const Flag& flag) {
+  const std::string words = replaced(unquoted(flag.value), ",", " ");
+  for (const auto word : split(words, ' ')) {
+    const auto name = word.substr(0, word.find('='));
+    if (name == "--options-file" || name == "-optf") {
+      refuse_value(flag, "the flags themselves, since a change to that file would go unnoticed");
+    }
+    if (!word.empty()) options.assembler.emplace_back(word);
+  }
+}
+
+void add_for_nvrtc(CompileOptions& options, const Flag& flag) {
+  options.others.push_back(formatted("{}={}", flag.name(), unquoted(flag.value)));
+}
+
+constexpr FlagRule setting(std::string_view long_name, std::string_view short_name, Takes takes,
+                           decltype(FlagRule::set) set) {
+  return {long_name, short_name, takes, Action::set, {}, set};
+}
+
 constexpr FlagRule kRules[] = {
-    {"--define-macro", "-D", Takes::attached_value, Action::macro},
-    {"--undefine-macro", "-U", Takes::attached_value, Action::macro},
+    {"--define-macro", "-D", Takes::attached_value, Action::define},
+    {"--undefine-macro", "-U", Takes::attached_value, Action::undefine},
     {"--include-path", "-I", Takes::attached_value, Action::include_dir},
-    {"--system-include", "-isystem", Takes::attached_value, Action::include_dir},
-    {"--pre-include", "-include", Takes::value, Action::pre_include},
+    {"--system-include", "-isystem", Takes::attached_value, Action::system_dir},
+    {"--pre-include", "-include", Takes::attached_value, Action::pre_include},
     {"--gpu-architecture", "-arch", Takes::value, Action::arch},
     {"--gpu-code", "-code", Takes::value, Action::ignore, "the architecture decides the code"},
     {"--generate-code", "-gencode", Takes::value, Action::gencode},
-    {"--std", "-std", Takes::value, Action::pass},
-    {"--maxrregcount", "-maxrregcount", Takes::value, Action::pass},
-    {"--ftz", "-ftz", Takes::value, Action::pass},
-    {"--fmad", "-fmad", Takes::value, Action::pass},
-    {"--prec-div", "-prec-div", Takes::value, Action::pass},
-    {"--prec-sqrt", "-prec-sqrt", Takes::value, Action::pass},
-    {"--dopt", "-dopt", Takes::value, Action::pass},
-    {"--diag-suppress", "-diag-suppress", Takes::value, Action::pass},
-    {"--diag-error", "-diag-error", Takes::value, Action::pass},
-    {"--diag-warn", "-diag-warn", Takes::value, Action::pass},
-    {"--relocatable-device-code", "-rdc", Takes::value, Action::pass},
-    {"--ptxas-options", "-Xptxas", Takes::value, Action::pass_list},
-    {"--split-compile", "-split-compile", Takes::value, Action::pass},
-    {"--device-as-default-execution-space", "-default-device", Takes::nothing, Action::pass},
-    {"--use_fast_math", "-use_fast_math", Takes::nothing, Action::pass},
-    {"--generate-line-info", "-lineinfo", Takes::nothing, Action::pass},
-    {"--device-debug", "-G", Takes::nothing, Action::pass},
-    {"--device-c", "-dc", Takes::nothing, Action::pass},
-    {"--dlink-time-opt", "-dlto", Takes::nothing, Action::pass},
+    setting("--std", "-std", Takes::value, set_dialect),
+    setting("--device-as-default-execution-space", "-default-device", Takes::nothing,
+            set_switch<&CompileOptions::default_device>),
+    setting("--relocatable-device-code", "-rdc", Takes::value,
+            set_truth<&CompileOptions::relocatable>),
+    setting("--device-c", "-dc", Takes::nothing, set_switch<&CompileOptions::relocatable>),
+    setting("--device-w", "-dw", Takes::nothing, set_switch<&CompileOptions::relocatable, false>),
+    setting("--dlink-time-opt", "-dlto", Takes::nothing, set_switch<&CompileOptions::lto>),
+    setting("--lto", "-lto", Takes::nothing, set_switch<&CompileOptions::lto>),
+    setting("--generate-line-info", "-lineinfo", Takes::nothing,
+            set_switch<&CompileOptions::line_info>),
+    setting("--device-debug", "-G", Takes::nothing, set_switch<&CompileOptions::debug>),
+    setting("--use_fast_math", "-use_fast_math", Takes::nothing,
+            set_switch<&CompileOptions::fast_math>),
+    setting("--ftz", "-ftz", Takes::value, set_truth<&CompileOptions::ftz>),
+    setting("--fmad", "-fmad", Takes::value, set_truth<&CompileOptions::fmad>),
+    setting("--prec-div", "-prec-div", Takes::value, set_truth<&CompileOptions::prec_div>),
+    setting("--prec-sqrt", "-prec-sqrt", Takes::value, set_truth<&CompileOptions::prec_sqrt>),
+    setting("--maxrregcount", "-maxrregcount", Takes::value,
+            set_number<&CompileOptions::max_registers>),
+    setting("--jump-table-density", "-jtd", Takes::value,
+            set_number<&CompileOptions::jump_table_density>),
+    setting("--device-stack-protector", "-device-stack-protector", Takes::value,
+            set_truth<&CompileOptions::stack_protector>),
+    setting("--ptxas-options", "-Xptxas", Takes::value, add_for_assembler),
+    setting("--dopt", "-dopt", Takes::value, add_for_nvrtc),
+    setting("--diag-suppress", "-diag-suppress", Takes::value, add_for_nvrtc),
+    setting("--diag-error", "-diag-error", Takes::value, add_for_nvrtc),
+    setting("--diag-warn", "-diag-warn", Takes::value, add_for_nvrtc),
+    setting("--split-compile", "-split-compile", Takes::value, add_for_nvrtc),
     {"--optimize", "-O", Takes::attached_value, Action::ignore,
      "it concerns host code, and device code is always optimized"},
     {"--debug", "-g", Takes::nothing, Action::ignore, "it concerns host code; -G is for kernels"},
@@ -74,6 +139,8 @@ constexpr FlagRule kRules[] = {
     {"--extended-lambda", "-extended-lambda", Takes::nothing, Action::ignore, kHostOnly},
     {"--m64", "-m64", Takes::nothing, Action::ignore, kAlways},
     {"--compile", "-c", Takes::nothing, Action::ignore, kAlways},
+    {"--link", "-link", Takes::nothing, Action::ignore, kAlways},
+    {"--device-link", "-dlink", Takes::nothing, Action::ignore, kAlways},
     {"--x", "-x", Takes::value, Action::ignore, kAlways},
     {"--threads", "-t", Takes::value, Action::ignore, "cukiln has workers of its own"},
     {"--resource-usage", "-res-usage", Takes::nothing, Action::ignore, kAlways},
@@ -92,6 +159,11 @@ constexpr FlagRule kRules[] = {
     {"--ptx", "-ptx", Takes::nothing, Action::refuse, kNoFiles},
     {"--cubin", "-cubin", Takes::nothing, Action::refuse, kNoFiles},
     {"--fatbin", "-fatbin", Takes::nothing, Action::refuse, kNoFiles},
+    {"--ltoir", "-ltoir", Takes::nothing, Action::refuse, kNoFiles},
+    {"--lib", "-lib", Takes::nothing, Action::refuse, kNoFiles},
+    {"--libdevice-directory", "-ldir", Takes::value, Action::refuse, "NVRTC has its own libdevice"},
+    {"--fdevice-syntax-only", "-fdevice-syntax-only", Takes::nothing, Action::refuse,
+     "the code that it gives can't be run"},
     {"--preprocess", "-E", Takes::nothing, Action::refuse, kNoFiles},
     {"--fdevice-time-trace", "-fdevice-time-trace", Takes::value, Action::refuse, kNoFiles},
     {"--time", "-time", Takes::value, Action::refuse, kNoFiles},

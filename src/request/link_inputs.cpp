@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ptx/cubin.hpp"
+#include "request/thin_archive.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -22,14 +23,17 @@ constexpr std::pair<std::string_view, Linked::Format> kLinkFormats[] = {
 
 }  // namespace
 
-std::string read_link_bytes(const std::string& path, Linked::Format format) {
-  if (format == Linked::Format::cuda || format == Linked::Format::ptx) return read_text_file(path);
-  std::string bytes = read_users_file(path, kMaxBinaryBytes);
-  if (bytes.empty()) throw ArgumentError(formatted("{} is empty", path));
-  if (format == Linked::Format::cubin && !is_whole_cubin(bytes)) {
-    throw ArgumentError(formatted("{} is cut short, or is not a cubin", path));
+void read_link_bytes(Linked& input) {
+  if (input.format == Linked::Format::cuda || input.format == Linked::Format::ptx) {
+    input.bytes = read_text_file(input.name);
+    return;
   }
-  return bytes;
+  input.bytes = read_users_file(input.name, kMaxBinaryBytes);
+  if (input.bytes.empty()) throw ArgumentError(formatted("{} is empty", input.name));
+  if (input.format == Linked::Format::cubin && !is_whole_cubin(input.bytes)) {
+    throw ArgumentError(formatted("{} is cut short, or is not a cubin", input.name));
+  }
+  if (is_thin_archive(input.bytes)) read_thin_members(input, kMaxBinaryBytes);
 }
 
 Linked read_link_input(const std::filesystem::path& path) {
@@ -37,7 +41,9 @@ Linked read_link_input(const std::filesystem::path& path) {
   for (const auto& [extension, format] : kLinkFormats) {
     known.emplace_back(extension);
     if (path.extension() != extension) continue;
-    return {std::filesystem::absolute(path), read_link_bytes(path, format), format, true, {}};
+    Linked input{std::filesystem::absolute(path), {}, format, true, {}};
+    read_link_bytes(input);
+    return input;
   }
   throw ArgumentError(
       formatted("cannot link '{}': its name must end in one of {}", path.string(), joined(known)));

@@ -8,6 +8,7 @@ namespace cukiln::compile {
 
 /// Reads a file to link, whose extension tells its format. Throws `ArgumentError`.
 Linked read_link_input(const std::filesystem::path& path);
-std::string read_link_bytes(const std::string& path, Linked::Format format);
+/// Reads the file that `input` names, as it is now. Throws `ArgumentError`.
+void read_link_bytes(Linked& input);
 
 }  // namespace cukiln::compile

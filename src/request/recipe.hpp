@@ -1,10 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <cukiln/info.hpp>
 #include <string>
 #include <tuple>
 #include <vector>
+
+#include "request/flag_rules.hpp"
+#include "request/options.hpp"
 
 namespace cukiln::compile {
 
@@ -24,6 +27,8 @@ struct Linked {
   Format format = Format::cuda;
   bool is_file = false;
   std::vector<MemoryHeader> headers;
+  /// The files that a thin archive names, which `bytes` holds. Workers are not sent this.
+  std::vector<InputFile> members{};
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.bytes, self.format, self.is_file, self.headers);
@@ -31,7 +36,6 @@ struct Linked {
 };
 
 /// All that a compile is told, but for the names of the kernels.
-/// Its encoding is in records and in the keys of packs, and old ones must still work.
 struct Recipe {
   /// A file's absolute path, or the name that a text was given.
   std::string name;
@@ -42,21 +46,24 @@ struct Recipe {
   std::vector<Linked> links;
   /// The user's own, absolute, in search order.
   std::vector<std::string> include_dirs;
-  /// For NVRTC, in order, with the defines but with no include folder or architecture.
-  std::vector<std::string> options;
+  CompileOptions options;
   std::string arch;
   /// `arch` is that of a GPU. If it is newer than NVRTC, the newest PTX will do.
   bool arch_follows_gpu = false;
+  /// Those that several `-gencode` name, for a program that follows the GPU. See `arch_for_gpu`.
+  std::vector<std::string> named_archs;
+  /// What gave `options` and `include_dirs`, as in `Flags`. Only the keys of version 1 packs depend
+  /// on that order and spelling, so workers are not sent this.
+  std::vector<Flag> flags;
 
-  bool wants_debug_info() const {
-    return std::ranges::any_of(options, [](const auto& option) {
-      return option == "--generate-line-info" || option == "--device-debug";
-    });
-  }
+  bool wants_debug_info() const { return options.line_info || options.debug; }
+  /// Its code is of no use until nvJitLink has linked it.
+  bool is_linked() const { return options.relocatable || !links.empty(); }
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.code, self.is_file, self.is_ptx, self.headers, self.links,
-                    self.include_dirs, self.options, self.arch, self.arch_follows_gpu);
+                    self.include_dirs, self.options, self.arch, self.arch_follows_gpu,
+                    self.named_archs);
   }
 };
 

@@ -48,6 +48,8 @@ Program Jit::program(const Source& source, const ProgramOptions& options) const 
   }
   recipe.include_dirs = std::move(flags.include_dirs);
   recipe.options = std::move(flags.options);
+  recipe.flags = std::move(flags.in_order);
+  recipe.named_archs = std::move(flags.named_archs);
   recipe.arch_follows_gpu = flags.arch.empty();
   recipe.arch = recipe.arch_follows_gpu ? arch_of_gpu() : flags.arch;
   return detail::Access::make<Program>(

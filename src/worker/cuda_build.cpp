@@ -11,7 +11,6 @@
 #include "worker/describe/compiler_log.hpp"
 #include "worker/describe/describe.hpp"
 #include "worker/describe/probe.hpp"
-#include "worker/linking.hpp"
 #include "worker/translate.hpp"
 
 namespace cukiln::compile {
@@ -32,27 +31,16 @@ Arch supported_arch(const Recipe& recipe, const Nvrtc& nvrtc) {
                                 joined(names)));
 }
 
-NvrtcInput input_for(const Order& order, const Arch& arch) {
-  const Recipe& recipe = order.recipe;
-  NvrtcInput input{recipe.name, recipe.code, recipe.headers, {}, {}};
-  input.headers.push_back(probe_header());
-  // 177 is "declared but never referenced", which is the normal state of code that awaits a name.
-  input.options = {"--gpu-architecture=" + arch.name(),
-                   "--pre-include=" + input.headers.back().name, "--ptxas-options=-v",
-                   "--diag-suppress=177"};
-  const auto sets_dialect = [](const auto& option) { return option.starts_with("--std="); };
-  if (std::ranges::any_of(order.names, needs_cxx20) &&
-      std::ranges::none_of(recipe.options, sets_dialect)) {
-    input.options.emplace_back("--std=c++20");
+// The order's recipe with nothing left to choose, and with the toolkit's folders.
+Recipe settled_recipe(const Order& order, const Arch& arch) {
+  Recipe recipe = order.recipe;
+  recipe.arch = arch.name();
+  if (recipe.options.dialect.empty() && std::ranges::any_of(order.names, needs_cxx20)) {
+    recipe.options.dialect = "c++20";
   }
-  if (!recipe.links.empty() && !compiles_relocatable(recipe)) {
-    input.options.emplace_back("--relocatable-device-code=true");
-  }
-  input.options.insert(input.options.end(), recipe.options.begin(), recipe.options.end());
-  for (const auto* folders : {&recipe.include_dirs, &order.toolchain.include_dirs}) {
-    for (const auto& folder : *folders) input.options.push_back("--include-path=" + folder);
-  }
-  return input;
+  const auto& toolkit = order.toolchain.include_dirs;
+  recipe.include_dirs.insert(recipe.include_dirs.end(), toolkit.begin(), toolkit.end());
+  return recipe;
 }
 
 // A C symbol says nothing of its types, so such kernels are probed along with the specializations.
@@ -64,7 +52,7 @@ class CudaBuild {
         frontend_(frontend),
         files_(files),
         arch_(supported_arch(order.recipe, frontend.nvrtc())),
-        input_(input_for(order, arch_)) {}
+        recipe_(settled_recipe(order, arch_)) {}
 
   Object run() {
     Names c_kernels = guessed_c_kernels();
@@ -100,8 +88,8 @@ class CudaBuild {
   }
 
   Translation compile(const Names& names, const Names& c_kernels) {
-    input_.expressions = expressions_for(names, c_kernels);
-    return translate(frontend_, input_, files_, order_.expect_more);
+    return translate(frontend_, recipe_, expressions_for(names, c_kernels), files_,
+                     order_.expect_more);
   }
 
   static bool blames_any(const std::string& log, const Names& names) {
@@ -189,7 +177,7 @@ class CudaBuild {
   Frontend& frontend_;
   HeaderFiles& files_;
   Arch arch_;
-  NvrtcInput input_;
+  Recipe recipe_;
   Object object_;
 };
 

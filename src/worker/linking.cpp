@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "request/arch.hpp"
+#include "request/tool_flags.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
@@ -15,24 +16,12 @@ namespace {
 
 using Format = Linked::Format;
 
-bool has_option(const Recipe& recipe, std::string_view option) {
-  return std::ranges::count(recipe.options, option) > 0;
-}
-
-// The recipe's options that concern the assembler, as nvJitLink spells them.
-std::vector<std::string> assembler_options(const Recipe& recipe) {
+std::vector<std::string> linker_options(const Recipe& recipe, bool optimizes) {
   std::vector<std::string> options{"-arch=" + recipe.arch, "-Xptxas=-v", "-verbose"};
-  for (const std::string_view option : recipe.options) {
-    const auto value = option.substr(option.find('=') + 1);
-    if (option.starts_with("--ptxas-options=")) {
-      for (const auto word : split(value, ' ')) options.push_back(formatted("-Xptxas={}", word));
-    } else if (option.starts_with("--maxrregcount=")) {
-      options.push_back(formatted("-maxrregcount={}", value));
-    } else if (option == "--generate-line-info") {
-      options.emplace_back("-lineinfo");
-    } else if (option == "--device-debug") {
-      options.emplace_back("-g");
-    }
+  std::ranges::move(assembler_flags(recipe.options), std::back_inserter(options));
+  if (optimizes) {
+    options.emplace_back("-lto");
+    std::ranges::move(lto_flags(recipe.options), std::back_inserter(options));
   }
   return options;
 }
@@ -70,13 +59,10 @@ LinkOutput link_with_runtime(std::vector<LinkInput> inputs, const std::vector<st
 
 }  // namespace
 
-bool compiles_relocatable(const Recipe& recipe) {
-  return has_option(recipe, "--relocatable-device-code=true") ||
-         has_option(recipe, "--dlink-time-opt");
-}
+bool compiles_relocatable(const Recipe& recipe) { return recipe.options.relocatable; }
 
 void assemble(Object& object, const Recipe& recipe, const NvJitLink& linker) {
-  LinkOutput output = linker.link({code_of(object, recipe.name)}, assembler_options(recipe));
+  LinkOutput output = linker.link({code_of(object, recipe.name)}, linker_options(recipe, false));
   object.raw_log = replaced(output.log, "application ptx input", recipe.name);
   if (!output.ok) throw Rejection{readable_log(object.raw_log)};
   object.cubin = std::move(output.code);
@@ -101,10 +87,8 @@ void link(Object& object, std::vector<Object> compiled, const Order& order,
     }
   }
 
-  auto options = assembler_options(recipe);
-  const bool optimizes = std::ranges::count(inputs, Format::lto_ir, &LinkInput::format) > 0 ||
-                         has_option(recipe, "--dlink-time-opt");
-  if (optimizes) options.emplace_back("-lto");
+  const bool has_ir = std::ranges::count(inputs, Format::lto_ir, &LinkInput::format) > 0;
+  auto options = linker_options(recipe, has_ir || recipe.options.lto);
   LinkOutput output = link_with_runtime(inputs, options, order.toolchain, linker);
   if (!output.ok) throw Rejection{readable_log(output.log)};
   if (!object.lto_ir.empty()) {

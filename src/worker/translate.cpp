@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "request/arch.hpp"
+#include "request/tool_flags.hpp"
 #include "source/adapt.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -13,83 +14,64 @@
 namespace cukiln::compile {
 namespace {
 
-std::optional<std::string> value_of_option(const std::string& option, std::string_view lead) {
-  return option.starts_with(lead) ? std::optional(option.substr(lead.size())) : std::nullopt;
-}
-
 // A macro of NVRTC's that is missing here costs a second compile of a source that tests it.
-std::string built_in_macros(const NvrtcInput& input, int version) {
+std::string built_in_macros(const Recipe& recipe, int version) {
   static const std::map<std::string, int> kDialects = {
       {"c++03", 199711}, {"c++11", 201103}, {"c++14", 201402}, {"c++20", 202002}};
   std::string lines = formatted(
       "#define __CUDACC_VER_MAJOR__ {0}\n#define __CUDACC_VER_MINOR__ {1}\n"
       "#define CUDART_VERSION {0}0{1}0\n#define __cplusplus 201703L\n",
       version / 100, version % 100);
-  for (const auto& option : input.options) {
-    if (const auto name = value_of_option(option, "--gpu-architecture=")) {
-      const Arch arch = Arch::parse(*name);
-      lines += formatted("#define __CUDA_ARCH__ {0}0\n#define __CUDA_ARCH_LIST__ {0}0\n",
-                         arch.capability);
-      if (arch.suffix == "a") {
-        lines += formatted("#define __CUDA_ARCH_FEAT_SM{}_ALL 1\n", arch.capability);
-      }
-    } else if (const auto dialect = value_of_option(option, "--std=");
-               dialect && kDialects.contains(*dialect)) {
-      lines += formatted("#define __cplusplus {}L\n", kDialects.at(*dialect));
-    } else if (option == "--relocatable-device-code=true" || option == "--device-c") {
-      lines += "#define __CUDACC_RDC__ 1\n";
-    }
+  const Arch arch = Arch::parse(recipe.arch);
+  lines +=
+      formatted("#define __CUDA_ARCH__ {0}0\n#define __CUDA_ARCH_LIST__ {0}0\n", arch.capability);
+  if (arch.suffix == "a")
+    lines += formatted("#define __CUDA_ARCH_FEAT_SM{}_ALL 1\n", arch.capability);
+  if (const auto dialect = kDialects.find(recipe.options.dialect); dialect != kDialects.end()) {
+    lines += formatted("#define __cplusplus {}L\n", dialect->second);
   }
+  if (recipe.is_linked()) lines += "#define __CUDACC_RDC__ 1\n";
   return lines;
 }
 
-// Takes the user's headers and pre-includes out of `input`, since NVRTC may get edited copies.
-source::Input take_source(NvrtcInput& input, HeaderFiles& files, int version) {
-  source::Input taken;
-  taken.name = input.name;
-  taken.text = input.code;
-  taken.names = input.expressions;
-  taken.built_in = built_in_macros(input, version);
-  taken.read = [&files](const std::string& path) { return files.read(path); };
-
-  const std::string probe = probe_header().name;
-  for (auto& header : std::exchange(input.headers, {})) {
-    if (header.name == probe) {
-      input.headers.push_back(std::move(header));
-    } else {
-      taken.headers.push_back({std::move(header.name), std::move(header.code)});
-    }
+source::Input source_of(const Recipe& recipe, const std::vector<std::string>& expressions,
+                        HeaderFiles& files, int version) {
+  source::Input input;
+  input.name = recipe.name;
+  input.text = recipe.code;
+  input.names = expressions;
+  input.built_in = built_in_macros(recipe, version);
+  input.read = [&files](const std::string& path) { return files.read(path); };
+  input.pre_includes = recipe.options.pre_includes;
+  input.default_device = recipe.options.default_device;
+  for (const auto& header : recipe.headers) input.headers.push_back({header.name, header.code});
+  for (const auto& folder : recipe.include_dirs) {
+    (files.is_toolkit(folder + '/') ? input.toolkit_dirs : input.include_dirs).push_back(folder);
   }
-  for (auto& option : std::exchange(input.options, {})) {
-    if (auto name = value_of_option(option, "--pre-include="); name && *name != probe) {
-      taken.pre_includes.push_back(std::move(*name));
-      continue;
-    }
-    if (const auto folder = value_of_option(option, "--include-path=")) {
-      (files.is_toolkit(*folder + '/') ? taken.toolkit_dirs : taken.include_dirs)
-          .push_back(*folder);
-    } else if (const auto define = value_of_option(option, "--define-macro=")) {
-      const std::size_t equals = define->find('=');
-      taken.predefined += formatted("#define {} {}\n", define->substr(0, equals),
-                                    equals == std::string::npos ? "1" : define->substr(equals + 1));
-    } else if (const auto macro = value_of_option(option, "--undefine-macro=")) {
-      taken.predefined += formatted("#undef {}\n", *macro);
-    } else if (option == "--device-as-default-execution-space") {
-      taken.default_device = true;
-    }
-    input.options.push_back(std::move(option));
+  for (const MacroOption& macro : recipe.options.macros) {
+    input.predefined += macro.undefines ? formatted("#undef {}\n", macro.name)
+                                        : formatted("#define {} {}\n", macro.name, macro.value);
   }
-  return taken;
+  return input;
 }
 
-NvrtcInput with_source(NvrtcInput input, const source::DeviceSource& device) {
-  input.code = device.text;
-  for (const auto& header : device.headers) input.headers.push_back({header.name, header.text});
+// The headers and pre-includes are those of `device`, which may be edited copies.
+NvrtcInput nvrtc_input(const Recipe& recipe, const std::vector<std::string>& expressions,
+                       const source::DeviceSource& device) {
+  NvrtcInput input{recipe.name, device.text, {probe_header()}, {}, expressions};
+  // 177 is "declared but never referenced", which is the normal state of code that awaits a name.
+  input.options = {"--gpu-architecture=" + recipe.arch, "--pre-include=" + input.headers[0].name,
+                   "--ptxas-options=-v", "--diag-suppress=177"};
+  const auto add = [&](const std::vector<std::string>& options) {
+    input.options.insert(input.options.end(), options.begin(), options.end());
+  };
+  add(nvrtc_code_flags(recipe));
+  if (!device.has_defines) add(nvrtc_macro_flags(recipe.options));
+  for (const auto& folder : recipe.include_dirs)
+    input.options.push_back("--include-path=" + folder);
   for (const auto& name : device.pre_includes) input.options.push_back("--pre-include=" + name);
-  input.options.insert(input.options.end(), device.options.begin(), device.options.end());
-  std::erase_if(input.options, [&](const std::string& option) {
-    return device.has_defines && option.starts_with("--define-macro=");
-  });
+  add(device.options);
+  for (const auto& header : device.headers) input.headers.push_back({header.name, header.text});
   return input;
 }
 
@@ -114,16 +96,18 @@ NvrtcOutput run_frontend(Frontend& frontend, const NvrtcInput& input, HeaderFile
 
 }  // namespace
 
-Translation translate(Frontend& frontend, const NvrtcInput& input, HeaderFiles& files,
+Translation translate(Frontend& frontend, const Recipe& recipe,
+                      const std::vector<std::string>& expressions, HeaderFiles& files,
                       bool expect_more) {
-  const Digest key = digest_of(encode(input.name, input.code, input.headers, input.options));
+  const Digest key = digest_of(encode(recipe.name, recipe.code, recipe.headers, recipe.options,
+                                      recipe.include_dirs, recipe.arch, recipe.is_linked()));
   if (frontend.lessons().find(key) == nullptr) frontend.lessons().put(key, {});
 
-  NvrtcInput rest = input;
-  const source::Input written = take_source(rest, files, frontend.nvrtc().version());
+  const source::Input written = source_of(recipe, expressions, files, frontend.nvrtc().version());
   Translation translation;
   const auto compile = [&](const source::DeviceSource& device) {
-    translation.output = run_frontend(frontend, with_source(rest, device), files, expect_more);
+    translation.output =
+        run_frontend(frontend, nvrtc_input(recipe, expressions, device), files, expect_more);
     translation.kernels = device.kernels;
     return source::Attempt{translation.output.ok, translation.output.log};
   };

@@ -19,7 +19,9 @@ struct Translation {
 };
 
 /// CUDA C++ as the user wrote it, to PTX and a cubin. Every file is read through `files`.
-Translation translate(Frontend& frontend, const NvrtcInput& input, HeaderFiles& files,
+/// The recipe's folders include the toolkit's.
+Translation translate(Frontend& frontend, const Recipe& recipe,
+                      const std::vector<std::string>& expressions, HeaderFiles& files,
                       bool expect_more);
 
 }  // namespace cukiln::compile

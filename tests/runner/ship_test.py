@@ -59,6 +59,37 @@ class Packs(Shipping):
         self.assertEqual(report["modules"], ["fill<5> of code for sm_80"])
         self.assertIn("1 damaged", self.errors)
 
+    def test_pre_includes_move_with_the_source_and_are_checked(self):
+        for name in ("build/src", "build/common"):
+            (self.dir / name).mkdir(parents=True)
+        self.write("build/src/k.cu", "__global__ void k(int* out) { *out = NEAR + FAR; }")
+        self.write("build/src/near.h", "#define NEAR 1\n")
+        self.write("build/common/far.h", '#include "value.h"\n')
+        self.write("build/common/value.h", "#define FAR 70000\n")
+
+        def command(tree):
+            return [f"{tree}/src/k.cu", f"--option=-include {tree}/src/near.h,{tree}/common/far.h"]
+
+        self.env["CUKILN_RECORD"] = "run.record"
+        self.origin(*command("build"))
+        self.report("pack", "--record", "run.record", "--arch", "sm_80", "-o", "app.pack")
+        (self.dir / "build").rename(self.dir / "shipped")
+        self.ship()
+        self.assertEqual(self.origin(*command("shipped")), "pack")
+        self.write("shipped/common/value.h", "#define FAR 80000\n")
+        self.assert_error(["compile", *command("shipped"), "--arch", "sm_80"], 4, "value.h has changed")
+
+    def test_each_gpu_gets_the_suffix_that_its_gencode_has(self):
+        command = ["compile", "k.cu", "-k", "fill<1>",
+                   "--option=-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90a,code=sm_90a"]
+        self.env.update(CUKILN_RECORD="run.record", CUDA_VISIBLE_DEVICES="")
+        report = self.report(*command)
+        self.assertEqual((report["arch"], report["arch_assumed"]), ("sm_90a", True))
+        report = self.report("pack", "--record", "run.record", "--arch", "sm_86", "sm_90", "-o", "app.pack")
+        self.assertEqual(report["modules"], ["fill<1> of k.cu for sm_86", "fill<1> of k.cu for sm_90a"])
+        self.ship()
+        self.assertEqual(self.report(*command)["kernels"][0]["cache"], "pack")
+
     def test_toolkit_headers_and_line_info_need_no_toolkit(self):
         job = self.job("#include <cuda_fp16.h>\n" + FILL, {"out": array("int32", 32, expect="70005")},
                        launch("fill<5>", "out"), options=["-lineinfo"])
@@ -88,7 +119,7 @@ class Packs(Shipping):
 
     def test_bad_files_are_named_and_nothing_is_overwritten(self):
         for name, content, word in [("cut.pack", (GOLDEN / "packed/version1.pack").read_bytes()[:-1], "damaged"),
-                                    ("new.pack", b"cukiln-pack\2" + bytes(40), "version 2"), ("k.pack", FILL, "not a")]:
+                                    ("new.pack", b"cukiln-pack\3" + bytes(40), "version 3"), ("k.pack", FILL, "not a")]:
             self.env["CUKILN_PACK"] = str(self.write(name, content))
             self.assert_error(["compile", "k.cu"], 2, name, word)
         self.assertEqual(self.report("cache", "stats")["entries"], 0)

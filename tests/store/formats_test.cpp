@@ -16,9 +16,9 @@ TEST(PackFile, RoundTripsAndRefusesEveryFlippedBitAndCut) {
   for (int round = 0; round < 500; ++round) {
     Pack pack;
     while (random() % 4 != 0)
-      pack[{random(), random()}] = std::string(random() % 50, static_cast<char>(random()));
+      pack.entries[{random(), random()}] = std::string(random() % 50, static_cast<char>(random()));
     std::string bytes = seal_pack(pack);
-    ASSERT_EQ(unseal_pack(bytes, "app.pack"), pack);
+    ASSERT_EQ(unseal_pack(bytes, "app.pack").entries, pack.entries);
     ASSERT_TRUE(test::throws<ArgumentError>(
         [&] { unseal_pack(bytes.substr(0, random() % bytes.size()), "app.pack"); }, {"app.pack"}));
     char& byte = bytes[random() % bytes.size()];

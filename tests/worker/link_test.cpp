@@ -84,6 +84,44 @@ TEST_F(Link, BadInputsAreNamed) {
   }
 }
 
+TEST_F(Link, MathOptionsReachLinkTimeOptimization) {
+  const std::string code =
+      "__global__ void k(float* p) { p[0] = p[1] * p[2] + p[3]; p[4] = p[5] / p[6]; p[7] = "
+      "sqrtf(p[8]); }";
+  for (const auto& [flag, instruction] : {std::pair{"", "fma.rn.f32"},
+                                          {"--fmad=false", "mul.rn.f32"},
+                                          {"--ftz=true", "fma.rn.ftz.f32"},
+                                          {"--prec-div=false", "div.full.f32"},
+                                          {"--prec-sqrt=false", "sqrt.approx.f32"},
+                                          {"--use_fast_math", "fma.rn.ftz.f32"}}) {
+    options.options = {"-dlto", flag};
+    EXPECT_TRUE(mentions(program(code).kernel("k").info().ptx, {instruction})) << flag;
+  }
+}
+
+TEST_F(Link, FmadReachesTheAssemblerOfPtx) {
+  const Source source = Source::text("k.ptx", R"(.version 8.0
+    .target sm_80
+    .address_size 64
+    .visible .entry k(.param .u64 p) {
+      .reg .f32 a, b; .reg .u64 r;
+      ld.param.u64 r, [p]; ld.global.f32 a, [r]; ld.global.f32 b, [r+4];
+      mul.f32 b, a, b; add.f32 b, b, a; st.global.f32 [r], b;
+    })");
+  const std::string fused = program(source).module().cubin();
+  options.options = {"--fmad=false"};
+  const std::string apart = program(source).module().cubin();
+  options.options = {"-Xptxas --fmad=false"};
+  EXPECT_TRUE(apart != fused && apart == program(source).module().cubin());
+}
+
+TEST_F(Link, DcIsLinkedAsRdcIs) {
+  options.options = {"-dc"};
+  EXPECT_TRUE(throws<CompileError>([&] { program(kCaller).kernel("k"); }, {"gain(int)"}));
+  const std::string cubin = program(kCaller + kGain).module().cubin();
+  EXPECT_EQ(cubin.at(16), 2) << "the type of the ELF file is not ET_EXEC";
+}
+
 class LinkOnGpu : public DriverTest {
  protected:
   int run(const std::string& code, const ProgramOptions& options) const {
@@ -98,6 +136,14 @@ class LinkOnGpu : public DriverTest {
 TEST_F(LinkOnGpu, CallsAcrossSources) {
   EXPECT_EQ(run(kCaller, {.link = {Source::text("gain.cu", kGain)}}), 62674);
   EXPECT_EQ(run(kCaller, {.options = {"-dlto"}, .link = {Source::text("gain.cu", kGain)}}), 62674);
+}
+
+TEST_F(LinkOnGpu, FmadSurvivesLinkTimeOptimization) {
+  // The product is 2^24 + 2^13 + 1, whose last bit only a fused operation keeps.
+  const std::string code =
+      "__global__ void k(int* p) { float x = *p + 4095; *p = x * x - 16785408.0f; }";
+  EXPECT_EQ(run(code, {.options = {"-dlto"}}), 1);
+  EXPECT_EQ(run(code, {.options = {"-dlto --fmad=false"}}), 0);
 }
 
 TEST_F(LinkOnGpu, KernelOfACubinUsesItsVariable) {
@@ -120,6 +166,7 @@ TEST_F(LinkOnGpu, KernelLaunchesAKernel) {
       "__global__ void child(int* p) { atomicAdd(p, 1); }\n"
       "__global__ void k(int* p) { child<<<2, 32>>>(p); }";
   EXPECT_EQ(run(code, {.options = {"-rdc=true"}}), 66);
+  EXPECT_EQ(run(code, {.options = {"-dc"}}), 66);
 }
 
 TEST(Cubin, AnyBytesGiveViewsIntoThem) {

@@ -1,9 +1,9 @@
 #include "runner/check/checked_plan.hpp"
 
-#include <algorithm>
 #include <cukiln/error.hpp>
 #include <utility>
 
+#include "request/flags.hpp"
 #include "runner/arrays/device_sources.hpp"
 #include "runner/check/kernel_rules.hpp"
 #include "runner/job/errors.hpp"
@@ -18,10 +18,6 @@ std::string hooks_ptx(const Jit& jit, const std::string& arch) {
   const bool is_volta = arch.ends_with("_70") || arch.ends_with("_72");
   const auto source = Source::text("hooks.cu", "#include \"check_hooks.cuh\"", device_headers());
   return jit.program(source, {.arch = is_volta ? "compute_70" : "compute_75"}).module().ptx();
-}
-
-bool asks_for_debug_info(std::string_view option) {
-  return option == "-G" || option == "--device-debug";
 }
 
 Scalar real_type_named(std::string_view type) {
@@ -58,11 +54,10 @@ void retarget(LaunchSpec& launch, const Module& original, const Module& instrume
 
 void ask_for_line_info(ProgramOptions& options) {
   // Optimizing at link time would leave no PTX to instrument.
-  std::erase(options.options, "-dlto");
-  std::erase(options.options, "--dlink-time-opt");
-  if (std::ranges::none_of(options.options, asks_for_debug_info)) {
-    options.options.emplace_back("-lineinfo");
+  if (compile::remove_flags_for(&compile::CompileOptions::lto, options)) {
+    options.options.emplace_back("-rdc=true");
   }
+  options.options.emplace_back("-lineinfo");
 }
 
 CheckedPlan instrument_plan(const Jit& jit, const Plan& plan) {
@@ -72,7 +67,8 @@ CheckedPlan instrument_plan(const Jit& jit, const Plan& plan) {
   CheckedPlan checked{plan, {}, ptx::instrument(code, hooks_ptx(jit, plan.target.arch), rules)};
 
   Job& job = checked.plan.job;
-  std::erase_if(job.options.options, asks_for_debug_info);  // the instrumented code has none
+  // The instrumented code has no debug information.
+  compile::remove_flags_for(&compile::CompileOptions::debug, job.options);
   if (checked.code.has_functions || !job.options.link.empty()) {
     if (const auto limit = function_register_limit(entries, rules))
       job.options.options.push_back(formatted("--maxrregcount={}", *limit));

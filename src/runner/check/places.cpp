@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "ptx/outline.hpp"
+#include "request/flags.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -23,6 +24,9 @@ bool lies_in(const std::filesystem::path& file, const std::filesystem::path& fol
 }  // namespace
 
 std::string Place::spelled() const { return formatted("{}:{}", file, line); }
+
+Places::Places(const Job& job)
+    : job_(job), include_dirs_(compile::read_flags(job.options).include_dirs) {}
 
 Place Places::of(const ptx::Site& site) {
   const std::string source = job_.source.empty() ? kInlineName : job_.source.string();
@@ -47,9 +51,8 @@ bool Places::is_users(const std::string& file) const {
   if (!std::filesystem::exists(file, ignored)) return false;
   return (!job_.source.empty() &&
           lies_in(file, std::filesystem::absolute(job_.source).parent_path())) ||
-         std::ranges::any_of(job_.options.include_dirs, [&](const auto& folder) {
-           return lies_in(file, job_.options.base_dir / folder);
-         });
+         std::ranges::any_of(include_dirs_,
+                             [&](const auto& folder) { return lies_in(file, folder); });
 }
 
 Place Places::at(const ptx::SourceLine& line) {

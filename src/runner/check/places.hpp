@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "ptx/instrument/instrument.hpp"
 #include "runner/job/job.hpp"
@@ -26,7 +27,7 @@ struct Place {
 /// Tells where in a job's own files an instruction comes from. It refers to the job.
 class Places {
  public:
-  explicit Places(const Job& job) : job_(job) {}
+  explicit Places(const Job& job);
 
   /// For code that was inlined from a library, it is the line that calls the library.
   Place of(const ptx::Site& site);
@@ -38,6 +39,7 @@ class Places {
   const std::string& text_of(const std::string& file);
 
   const Job& job_;
+  std::vector<std::string> include_dirs_;
   std::map<std::string, std::string> texts_;
 };
 

@@ -1,11 +1,12 @@
 #include "runner/run/describe.hpp"
 
 #include "driver/api.hpp"
+#include "request/flags.hpp"
 
 namespace cukiln::runner {
 
 Target describe_target(const Program& program, const ProgramOptions& options) {
-  return {program.arch(), options.arch.empty() && !driver::available()};
+  return {program.arch(), !driver::available() && compile::read_flags(options).arch.empty()};
 }
 
 KernelReport describe_kernel(const Kernel& kernel, const std::optional<LaunchConfig>& config) {
