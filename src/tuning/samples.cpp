@@ -1,9 +1,10 @@
 #include "tuning/samples.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 Times summarize(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());
@@ -19,7 +20,7 @@ Times summarize(std::vector<double> samples) {
 bool StopRule::is_met(const std::vector<double>& samples, double seconds_taken) const {
   if (samples.empty()) return false;
   const Times times = summarize(samples);
-  // One sample may have been disturbed, and rarely is the faster of two.
+  // It takes two slow samples, since one may have been disturbed.
   if (rival > 0 && times.samples >= 2 && times.min > 1.15 * rival) return true;
   if (times.samples >= most_samples || (times.samples >= 3 && seconds_taken >= seconds))
     return true;
@@ -28,4 +29,14 @@ bool StopRule::is_met(const std::vector<double>& samples, double seconds_taken) 
   return times.samples >= least_samples && error <= noise * times.median;
 }
 
-}  // namespace cukiln::runner
+std::vector<double> take_samples(const StopRule& rule, const std::function<double()>& take_one) {
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<double> samples;
+  for (std::chrono::duration<double> taken{}; !rule.is_met(samples, taken.count());
+       taken = std::chrono::steady_clock::now() - start) {
+    samples.push_back(take_one());
+  }
+  return samples;
+}
+
+}  // namespace cukiln::tuning

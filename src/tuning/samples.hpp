@@ -1,10 +1,11 @@
-// What a list of times says, and when it is long enough.
+// The statistics of repeated timings, and the rule for when to stop taking more.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 struct Times {
   double median = 0;
@@ -23,7 +24,7 @@ struct StopRule {
   std::size_t most_samples = 0;
   /// The standard error of the median, as a share of it, that is good enough.
   double noise = 0;
-  /// After which three samples are enough.
+  /// Once sampling has taken this long, three samples are enough.
   double seconds = 0;
   /// It also stops once the samples are clearly slower than this, unless it is 0.
   double rival = 0;
@@ -34,4 +35,7 @@ struct StopRule {
   bool is_met(const std::vector<double>& samples, double seconds_taken) const;
 };
 
-}  // namespace cukiln::runner
+/// Calls `take_one` until the rule is met.
+std::vector<double> take_samples(const StopRule& rule, const std::function<double()>& take_one);
+
+}  // namespace cukiln::tuning

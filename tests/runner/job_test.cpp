@@ -18,8 +18,8 @@ using test::mentions;
 
 class JobFile : public testing::Test {
  protected:
-  Job resolved(const std::string& text, const Overrides& overrides = {}) const {
-    return resolve(parse_document(read_job_text(scratch_.write("job.json", text))), overrides);
+  Job resolved(const std::string& text, const Assignments& settings = {}) const {
+    return resolve(parse_document(read_job_text(scratch_.write("job.json", text))), settings);
   }
 
   // A job of these keys, with one launch.
@@ -47,7 +47,7 @@ TEST_F(JobFile, GoldenVersion1KeepsItsMeaning) {
   EXPECT_EQ(job.options.arch, "sm_90");
   EXPECT_EQ(joined(job.options.defines), "STEP=32, CHECKED");
   EXPECT_EQ(joined(job.options.options), "--fmad=false");
-  EXPECT_EQ(job.options.include_dirs.at(0), scratch_ / "include");
+  EXPECT_EQ(job.options.base_dir / job.options.include_dirs.at(0), scratch_ / "include");
 
   std::vector<std::string> shapes;
   for (const auto& array : job.arrays) shapes.push_back(array.name + spelled_shape(array.shape));
@@ -135,6 +135,8 @@ TEST_F(JobFile, LikelySlipsNameTheirCause) {
   const std::string layout = R"("dtype": "int", "shape": 2, )";
   scratch_.write("x.CSV", "1,2,3,4\n");
   EXPECT_TRUE(refuses(with_buffer(layout + R"("init": {"file": "x.CSV"})"), {"as .npy"}));
+  scratch_.write("x.dat", "1,2,3,4\n");
+  EXPECT_TRUE(refuses(with_buffer(layout + R"("init": {"file": "x.dat"})"), {"x.dat", "text"}));
   EXPECT_TRUE(refuses(with_buffer(layout + R"("init": 0)"), {"x.init", "formula"}));
   EXPECT_TRUE(refuses(with_buffer(layout + R"("init": {"values": [0]})"), {"formula"}));
   EXPECT_TRUE(refuses(job_of(R"("arch": "")", R"("grid": 1, "args": [[1, 2]])"), {"struct"}));
@@ -142,12 +144,10 @@ TEST_F(JobFile, LikelySlipsNameTheirCause) {
       refuses(job_of(R"("params": {"N": 0, "M": "1 / N"})", R"("grid": "M")"), {"'M'", "by zero"}));
 }
 
-TEST_F(JobFile, FoldersInOptionsAreRelativeToIt) {
-  const Job job =
-      resolved(job_of(R"("options": ["-Ia", "-I", "b", "-G", "--include-path=c d", "-I/e"])"));
-  EXPECT_EQ(job.options.include_dirs,
-            (std::vector<fs::path>{scratch_ / "a", scratch_ / "b", scratch_ / "c d", "/e"}));
-  EXPECT_EQ(joined(job.options.options), "-G");
+TEST_F(JobFile, OptionsReachTheLibraryAsWrittenWithItsFolder) {
+  const Job job = resolved(job_of(R"("options": ["-Ia -G", "-I", "b"])"));
+  EXPECT_EQ(job.options.base_dir, scratch_.path());
+  EXPECT_EQ(joined(job.options.options), "-Ia -G, -I, b");
 }
 
 TEST_F(JobFile, ParametersThatNeverEndAreRefused) {
@@ -202,8 +202,10 @@ TEST_F(JobFile, FormulaReadsOnlyWhatHasInitialContents) {
 TEST_F(JobFile, SaveNeverReplacesAnInput) {
   scratch_.write("x.bin", "1234");
   fs::create_symlink("x.bin", scratch_ / "link.bin");
+  fs::create_hard_link(scratch_ / "x.bin", scratch_ / "hard.bin");
   const std::string keys = R"("dtype": "int", "init": {"file": "x.bin"}, "save": )";
-  for (const auto* name : {R"("./x.bin")", R"("link.bin")", R"("k.cu")", R"("job.json")"}) {
+  for (const auto* name : {R"("./x.bin")", R"("link.bin")", R"("k.cu")", R"("job.json")",
+                           R"("hard.bin")", R"("job.tuned")"}) {
     EXPECT_TRUE(refuses(with_buffer(keys + name), {"x.save", "overwrite"})) << name;
   }
   EXPECT_TRUE(refuses(with_buffer(keys + R"("no/y.npy")"), {"No such file"}));

@@ -2,7 +2,6 @@
 #include "common/scratch.hpp"
 #include "mutation.hpp"
 #include "runner/tune/results_file.hpp"
-#include "runner/tune/winner.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -22,7 +21,8 @@ TEST(Results, GoldenVersion1IsReadAndWrittenTrialByTrial) {
   ResultsFile file(scratch / "t4.json", fresh, false);
   for (std::size_t n = 0; n < 2; ++n) {
     EXPECT_EQ(parse_t4(read_text_file(scratch / "t4.json")).value().trials.size(), n);
-    file.append(golden.trials[n]);
+    fresh.trials.push_back(golden.trials[n]);
+    file.append_last(fresh);
   }
   EXPECT_EQ(read_text_file(scratch / "t4.json"), golden_t4());
   EXPECT_TRUE(test::throws<ArgumentError>([&] { ResultsFile(scratch / "t4.json", fresh, false); },
@@ -75,45 +75,20 @@ TEST(Results, PageKeepsUsersTextAsText) {
   EXPECT_FALSE(contains(html, "<script") || contains(html, "pair<b>") || contains(html, "http"));
 }
 
-TEST(Winners, GoldenVersion1KeepsItsMeaning) {
-  const std::string text = read_text_file(GOLDEN_DIR "/version1.tuned");
-  const std::vector<Winner> expected{{"Some GPU",
-                                      0.125,
-                                      {{"../a=b.cu", "0123456789abcdef0123456789abcdef"}},
-                                      {{"N", "1000"}, {"T", "unsigned char"}},
-                                      {{"BLOCK", "256"}, {"STEP", "x %= 2;\ny = 1;"}}},
-                                     {"Another", 2, {}, {}, {{"BLOCK", "64"}}}};
-  EXPECT_EQ(parse_winners(text, "f"), expected);
-  EXPECT_EQ(parse_winners(replaced(text, "\n", " \r\n"), "f"), expected);
-  EXPECT_EQ(text_of(expected), text);
-  const int refused = test::refused_mutations(text, 400, [](const std::string& changed) {
-    const auto winners = parse_winners(changed, "f");
-    EXPECT_EQ(parse_winners(text_of(winners), "f").size(), winners.size());
-  });
-  EXPECT_TRUE(refused > 100 && refused < 400) << refused;
-}
+TEST(Results, GoldenWithSourcesIsReadAndWrittenTrialByTrial) {
+  const std::string text = read_text_file(GOLDEN_DIR "/with_sources.t4.json");
+  const Results golden = parse_t4(text).value();
+  EXPECT_EQ(golden.sources, (tuning::Sources{{"k.cu", "89ab"}, {"inc/", ""}, {"v.h", "cdef"}}));
 
-TEST(Winners, GoStaleWithAHeaderButNotWithLineEnds) {
   const test::Scratch scratch;
-  Job job;
-  job.name = scratch / "job.json";
-  job.source = scratch.write("k.cu", "#include <cuda_fp16.h>\n # include \"a.h\"\n");
-  scratch.write("a.h", "#include \"b.h\"\n#include \"a.h\"\n");
-  scratch.write("b.h", "int b;\n");
-  const Winner winner{.gpu = "G", .sources = sources_of(job)};
-  scratch.write("b.h", "int b;\r\n");
-  EXPECT_TRUE(winner.sources.size() == 3 && winner.is_current(scratch / "job.tuned"));
-  scratch.write("b.h", "int c;\n");
-  EXPECT_FALSE(winner.is_current(scratch / "job.tuned"));
-}
-
-TEST(Winners, PartialSearchReplacesOnlyASlowerOne) {
-  const test::Scratch scratch;
-  const auto job = scratch.write("job.json", "{}");
-  EXPECT_TRUE(store_winner(job, {"G", 2}, true) && store_winner(job, {"H", 9}, true));
-  EXPECT_FALSE(store_winner(job, {"G", 3}, true));
-  EXPECT_TRUE(store_winner(job, {"G", 1}, true) && store_winner(job, {"G", 5}, false));
-  EXPECT_EQ(read_winners(scratch / "job.tuned"), (std::vector<Winner>{{"G", 5}, {"H", 9}}));
+  Results fresh{golden.device, golden.identity, {}, {{"k.cu", "89ab"}}};
+  ResultsFile file(scratch / "t4.json", fresh, false);
+  fresh.sources = golden.sources;
+  for (const Trial& trial : golden.trials) {
+    fresh.trials.push_back(trial);
+    file.append_last(fresh);
+  }
+  EXPECT_EQ(read_text_file(scratch / "t4.json"), text);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 """The executor, bench, serve and tune on the fake driver. It computes nothing, so every result
 matches and no time means anything: these test the plumbing around the kernels."""
 
+import fcntl
 import json
 import os
 import pty
@@ -15,15 +16,19 @@ from harness import CUKILN, Case, array, launch
 PICKY = "template <int N> __global__ void k(int* out) { static_assert(N != 4, \"not <four>\"); }"
 
 
-def executor_of(process):
+def child_of(process, program):
     for stat in Path("/proc").glob("[0-9]*/stat"):
         try:
             name, fields = stat.read_text().rsplit(") ", 1)
         except OSError:
             continue
-        if int(fields.split()[1]) == process.pid and name.endswith("cukiln-executor"):
+        if int(fields.split()[1]) == process.pid and name.endswith(program):
             return int(stat.parent.name)
     return None
+
+
+def executor_of(process):
+    return child_of(process, "cukiln-executor")
 
 
 @unittest.skipUnless("FAKE_DRIVER_DIR" in os.environ, "FAKE_DRIVER_DIR is not set")
@@ -38,6 +43,12 @@ class OnFake(Case):
                "buffers": {"out": array("int32", "SIZE", expect={"formula": 0})},
                "launches": [launch("k<${N}>", "out", block="BLOCK")], "tune": {"space": space}, **more}
         return self.write("job.json", json.dumps(job))
+
+    def nearest(self, *problem):
+        """What `tuned_params` gives."""
+        done = subprocess.run([CUKILN.with_name("print_tuned"), self.dir / "job.json", *problem], env=self.env,
+                              capture_output=True, text=True, check=False)
+        return (done.stdout + done.stderr).strip()
 
     def outcomes(self, name="t4.json"):
         results = json.loads((self.dir / name).read_text())["results"]
@@ -179,11 +190,7 @@ class Tune(OnFake):
             self.assertIn(warning, self.errors)
 
     def test_library_finds_the_nearest_size(self):
-        def nearest(*problem):
-            done = subprocess.run([CUKILN.with_name("print_tuned"), job, *problem], env=self.env, capture_output=True,
-                                  text=True, check=False)
-            return (done.stdout + done.stderr).strip()
-
+        nearest = self.nearest
         job = self.picky({"N": [1, 2]}, params={"SIZE": 32, "BLOCK": 32, "T": "int"})
         self.assertEqual(nearest("SIZE", "10"), "none")
         self.report("tune", job, "--set", "SIZE=10", "--set", "N=1")
@@ -193,3 +200,189 @@ class Tune(OnFake):
         self.assertIn("'SISE'", nearest("SISE", "10"))
         self.write("k.cu", "")
         self.assertEqual(nearest("SIZE", "10"), "none")
+
+    def test_lock_on_the_job_its_winners_or_its_folder_does_not_stop_it(self):
+        job = self.picky({"N": [1]})
+        self.report("tune", job)
+        for path in (job, self.dir / "job.tuned", self.dir):
+            self.addCleanup(os.close, descriptor := os.open(path, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        self.assertTrue(self.report("tune", job)["stored"])
+
+    def test_template_arguments_are_compiled_in_batches(self):
+        self.env.update(CUKILN_LOG="debug", CUKILN_WORKERS="1")
+        self.assertEqual(self.report("tune", self.picky({"N": list(range(10, 30))}))["counts"]["correct"], 20)
+        compiles = [line for line in self.errors.splitlines() if "compiling k<" in line]
+        self.assertIn(len(compiles), range(1, 10), compiles)
+
+    def test_defines_formulas_and_several_specializations_may_vary(self):
+        self.write("k.cu", PICKY.replace("N != 4", "N != BAD"))
+        job = self.picky({"N": [1, 2], "D": [2, 3]}, defines={"BAD": "${D}"},
+                         buffers={"out": array("int32", 1, expect="N")}, launches=[launch("k<${N}>", "out"), launch("k<7>", "out")])
+        self.report("tune", job, "--results", "t4.json")
+        self.assertEqual(self.outcomes(), [(1, 2, "correct"), (1, 3, "correct"), (2, 2, "compile"), (2, 3, "correct")])
+
+    def test_killed_compiler_is_no_failure_of_the_configuration(self):
+        self.write("k.cu", "#include <cub/block/block_scan.cuh>\n" + PICKY)  # which takes a while to compile
+        for number, kill in enumerate((signal.SIGKILL, signal.SIGTERM)):
+            with self.start("tune", self.picky({"N": [10 + number]}), "--json") as process:
+                while (worker := child_of(process, "cukiln-worker")) is None or \
+                        "nvrtc" not in Path(f"/proc/{worker}/maps").read_text():
+                    self.assertIsNone(process.poll())
+                    time.sleep(0.002)
+                os.kill(worker, kill)
+                self.assertEqual(json.loads(process.communicate()[0])["counts"]["correct"], 1)
+
+
+class Staleness(OnFake):
+    def tuned(self, code, **more):
+        self.write("k.cu", code + "\n" + PICKY)
+        self.report("tune", self.picky({"N": [2]}, **more), "--results", "t4.json")
+        self.assert_current()
+
+    def assert_current(self):
+        self.assertEqual((self.report("run", "job.json").get("tuned"), self.nearest()), ({"N": 2}, "N=2"))
+
+    def assert_stale(self):
+        self.assertEqual((self.report("run", "job.json").get("tuned"), self.nearest()), (None, "none"))
+        self.assertEqual(self.report("tune", "job.json", "--results", "t4.json")["resumed"], 0)
+
+    def edit_job(self, **changes):
+        job = {**json.loads((self.dir / "job.json").read_text()), **changes}
+        self.write("job.json", json.dumps({key: value for key, value in job.items() if value is not None}))
+
+    def test_edit_of_what_the_job_compiles(self):
+        self.write("other.cu", PICKY + "\n// other")
+        self.write("lib.cu", "__device__ int f() { return 1; }")
+        self.tuned("")
+        for change in [{"source": "other.cu"}, {"defines": {"V": 1}}, {"defines": {"V": 2}}, {"options": ["--fmad=false"]},
+                       {"link": ["lib.cu"]}, {"source": None, "code": PICKY}, {"code": PICKY + "\n"}]:
+            with self.subTest(change):
+                self.edit_job(**change)
+                self.assert_stale()
+        self.write("lib.cu", "__device__ int f() { return 2; }")
+        self.assert_stale()
+
+    def test_header_however_it_is_included(self):
+        for name in ("a.h", "b.h"):
+            self.write(name, f"// {name}")
+        self.tuned('#define H "a.h"\n#include H', options=["-include b.h"])
+        for name in ("a.h", "b.h"):
+            self.write(name, "// edited")
+            self.assert_stale()
+
+    def test_header_that_is_shadowed_or_linked_elsewhere(self):
+        (self.dir / "inc").mkdir()
+        for name in ("inc/v.h", "a.h", "b.h"):
+            self.write(name, f"// {name}")
+        self.tuned('#include "v.h"', include_dirs=["inc"])
+        for target in ("a.h", "b.h"):
+            (self.dir / "v.h").unlink(missing_ok=True)
+            (self.dir / "v.h").symlink_to(target)
+            self.assert_stale()
+
+    def test_header_that_only_a_failed_configuration_reads(self):
+        self.write("k.cu", '#if WHICH == 1\n#include "bad.h"\n#endif\n' + PICKY)
+        job = self.picky({"W": [1, 2]}, defines={"WHICH": "${W}"})
+        for text, resumed, failed in [(None, 0, 1), ("#error no", 0, 1), ("#error no", 2, 1), ("", 0, 0)]:
+            if text is not None:
+                self.write("bad.h", text)
+            report = self.report("tune", job, "--results", "t4.json")
+            self.assertEqual((report["resumed"], report["counts"]["compile"]), (resumed, failed))
+
+    def test_winner_survives_a_move_and_comments(self):
+        self.write("a.h", "\ufeff// a")
+        self.tuned('\ufeff#include "a.h"', include_dirs=["."])
+        moved = self.dir / "moved"
+        moved.mkdir()
+        for name in ("a.h", "k.cu", "job.json", "job.tuned"):
+            (self.dir / name).rename(moved / name)
+        self.dir = moved
+        self.write("job.json", "// tuned\r\n" + json.dumps(json.loads((moved / "job.json").read_text()), indent=2))
+        self.assert_current()
+
+    def test_tune_renews_the_winners_that_an_edit_did_not_affect(self):
+        self.tuned("")
+        self.edit_job(work={"flops": 1}, tune={"space": {"N": [2, 3]}})
+        self.report("tune", "job.json", "--set", "SIZE=4096", "--set", "N=3")
+        self.assertEqual((self.nearest("SIZE", "32"), self.nearest("SIZE", "4096")), ("N=2", "N=3"))
+
+    def test_search_that_rejects_everything_removes_the_winner(self):
+        self.tuned("")
+        self.report("tune", "job.json", "--set", "N=4", status=3)
+        self.assert_current()
+        self.env["CUKILN_FAKE_FAIL"] = "cuLaunchKernel=719"
+        self.report("tune", "job.json", status=5)
+        del self.env["CUKILN_FAKE_FAIL"]
+        self.assertEqual((self.report("run", "job.json").get("tuned"), self.nearest()), (None, "none"))
+
+    def test_library_gives_only_what_meets_the_constraints_at_the_size_asked(self):
+        job = self.picky({}, params={"SIZE": 32, "HALF": "SIZE / 2", "BLOCK": 32, "N": 1},
+                         tune={"space": {"N": [2, 3]}, "constraints": ["HALF % N == 0"]})
+        for size in (8, 18):
+            self.report("tune", job, "--set", f"SIZE={size}")
+        self.assertEqual([self.nearest("SIZE", size) for size in ("4", "6", "20", "14")], ["N=2", "N=3", "N=2", "none"])
+
+    def test_winner_of_version_1_serves_where_it_is_known_to_be_allowed(self):
+        job = self.picky({"N": [2]})
+        gpu = self.report("run", job)["device"]
+        self.write("job.tuned", f"cukiln winners 1\n\ngpu {gpu}\ntime_ms 1\nproblem BLOCK=32\nproblem SIZE=32\nbest N=2\n")
+        self.assert_current()
+        self.assertEqual(self.nearest("SIZE", "33"), "N=2")
+        self.edit_job(tune={"space": {"N": [2]}, "constraints": ["SIZE % N == 0"]})
+        self.assertEqual((self.nearest("SIZE", "32"), self.nearest("SIZE", "33")), ("N=2", "none"))
+
+
+class Outputs(OnFake):
+    def setUp(self):
+        super().setUp()
+        self.write("v.h", "// mine")
+        self.write("empty.h", "")
+        self.write("k.cu", '#include "v.h"\n#include "empty.h"\n' + PICKY)
+        self.write("lib.cu", "__device__ int f() { return 1; }")
+        (self.dir / "soft").symlink_to("v.h")
+        os.link(self.dir / "v.h", self.dir / "hard")
+        self.picky({"N": [1]})
+
+    def assert_kept(self, name, *args):
+        with self.subTest(args):
+            before = (self.dir / name).read_bytes()
+            self.assert_error(args, 2, "overwrite")
+            self.assertEqual((self.dir / name).read_bytes(), before)
+
+    def test_headers_are_kept_under_any_name(self):
+        for name in ("v.h", "soft", "hard", "empty.h"):
+            for args in [("compile", "k.cu", "--ptx"), ("compile", "k.cu", "--cubin"), ("pack", "job.json", "--arch=sm_90", "-o"),
+                         ("tune", "job.json", "--report")]:
+                self.assert_kept(name, *args, name)
+        self.assert_kept("empty.h", "tune", "job.json", "--results", "empty.h")
+        self.assert_kept("v.h", "run", self.picky({}, buffers={"out": array("int32", 1, save="soft")}))
+
+    def test_winners_packs_and_recorded_files_are_kept(self):
+        self.report("tune", "job.json")
+        self.env["CUKILN_RECORD"] = "run.record"
+        self.report("compile", "k.cu", "--link", "lib.cu")
+        self.assert_kept("run.record", "compile", "k.cu", "--ptx", "run.record")
+        pack = ["pack", "job.json", "--record", "run.record", "--arch=sm_90", "-o"]
+        for name in ("lib.cu", "job.tuned", "job.json", "run.record"):
+            self.assert_kept(name, *pack, name)
+        self.env["CUKILN_PACK"] = "app.pack"
+        for _ in range(2):
+            self.report(*pack, "app.pack")
+        self.assert_kept("app.pack", "compile", "k.cu", "--cubin", "app.pack")
+        self.assert_kept("app.pack", "tune", "job.json", "--report", "app.pack")
+        for name in ("app.pack", "job.tuned"):
+            self.assert_kept(name, "run", self.picky({}, buffers={"out": array("int32", 1, save=name)}))
+
+    def test_one_output_does_not_replace_another(self):
+        (self.dir / "dangling").symlink_to("new")
+        for args in [("compile", "k.cu", "--ptx", "dangling", "--cubin", "new"),
+                     ("tune", "job.json", "--results", "new", "--report", "dangling")]:
+            self.assert_error(args, 2, "overwrite")
+        self.assertFalse((self.dir / "new").exists())
+
+    def test_shards_meet_beside_the_job_if_the_results_go_to_standard_output(self):
+        self.picky({"N": [1, 2]})
+        with open(self.dir / "log", "wb") as log, self.start("tune", "job.json", "--shard", "1/2", "--results", "log", stdout=log):
+            pass
+        self.assertEqual([path.name for path in self.dir.glob("*.shards")], ["job.json.shards"])

@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "in_use.hpp"
 #include "progress_bar.hpp"
 #include "runner/run/describe.hpp"
 #include "runner/run/output_file.hpp"
@@ -11,14 +12,12 @@
 namespace cukiln::cli {
 namespace {
 
-void check_outputs(const CompileOptions& options) {
-  std::vector<std::filesystem::path> in_use(options.link.begin(), options.link.end());
-  in_use.emplace_back(options.file);
-  for (const auto& path : {options.ptx, options.cubin}) {
-    if (path.empty()) continue;
-    runner::check_output(path, in_use);
-    in_use.emplace_back(path);
-  }
+// Before the compile it refuses what it can at once, and afterwards it knows the headers too.
+void check_outputs(const CompileOptions& options, const Program& program) {
+  if (options.ptx.empty() && options.cubin.empty()) return;
+  runner::Paths in_use = environment_in_use();
+  for (auto& file : runner::files_among(program.inputs())) in_use.push_back(std::move(file));
+  runner::check_outputs({options.ptx, options.cubin}, std::move(in_use));
 }
 
 void write_outputs(const CompileOptions& options, const Module& module, const std::string& arch) {
@@ -48,7 +47,6 @@ std::vector<Kernel> compile_kernels(const Program& program, const CompileOptions
 
 Exit compile_command(const CompileOptions& options, Console& console) {
   const Source source = Source::file(options.file);
-  check_outputs(options);
   const ProgramOptions program_options{
       .arch = options.arch,
       .defines = options.defines,
@@ -58,8 +56,10 @@ Exit compile_command(const CompileOptions& options, Console& console) {
   const Program program =
       runner::jit_with_timeout(options.timeout_seconds).program(source, program_options);
 
+  check_outputs(options, program);
   const std::vector<Kernel> kernels = compile_kernels(program, options);
   const Module module = kernels.empty() ? program.module() : kernels[0].module();
+  check_outputs(options, program);
   write_outputs(options, module, program.arch());
 
   runner::CompileReport report{

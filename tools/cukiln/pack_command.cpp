@@ -1,28 +1,38 @@
 #include <sys/mman.h>
 
-#include <cstdlib>
 #include <cukiln/error.hpp>
 
 #include "commands.hpp"
 #include "compile/packing.hpp"
 #include "console.hpp"
+#include "in_use.hpp"
 #include "progress_bar.hpp"
 #include "request/arch.hpp"
 #include "runner/run/output_file.hpp"
 #include "runner/run/session.hpp"
 #include "runner/tune/winner.hpp"
+#include "runtime/jit_access.hpp"
 
 namespace cukiln::cli {
 namespace {
 
-using Paths = std::vector<std::filesystem::path>;
+using runner::Paths;
+
+// The pack and the other settings of the environment are meant for the programs that use the pack.
+Jit jit_recording_to(const std::string& record, const PackOptions& options) {
+  JitOptions jit_options = runner::options_with_timeout(options.timeout_seconds);
+  jit_options.use_pack = false;
+  jit_options.may_compile = true;
+  jit_options.record = record;
+  return Jit(jit_options);
+}
 
 void plan_job(const Jit& jit, const std::string& file, const PackOptions& options, Paths& in_use) {
   const auto document = runner::parse_document(runner::read_job_text(file));
   auto variants = runner::all_winners(document);
   variants.emplace_back();
   for (const auto& settings : variants) {
-    runner::Job job = runner::resolve(document, runner::overrides_from(settings));
+    runner::Job job = runner::resolve(document, settings);
     for (const auto& path : runner::files_in_use(job)) in_use.push_back(path);
     const auto archs = job.options.arch.empty() ? options.archs : std::vector{job.options.arch};
     for (const auto& arch : archs) {
@@ -32,17 +42,16 @@ void plan_job(const Jit& jit, const std::string& file, const PackOptions& option
   }
 }
 
-// What jobs need is what their dry runs ask for, with the kernels that fill and verify buffers.
-std::vector<compile::RecordedProgram> record_jobs(const PackOptions& options, const Logger& log,
-                                                  Paths& in_use) {
-  const FileDescriptor memory(::memfd_create("cukiln-record", MFD_CLOEXEC));
-  const std::string record = formatted("/proc/self/fd/{}", memory.get());
-  ::setenv("CUKILN_RECORD", record.c_str(), 1);
-  const Jit jit = runner::jit_with_timeout(options.timeout_seconds);
-  ::unsetenv("CUKILN_RECORD");
-  for (const auto& file : options.jobs) plan_job(jit, file, options, in_use);
-  runner::array_module(jit);
-  return compile::read_record(record, log);
+// Call it once the program is compiled, so that the caches serve these requests.
+Paths files_of(const compile::RecordedProgram& program, const PackOptions& options,
+               compile::Compiler& compiler) {
+  const auto unit = compiler.unit_for(program.recipe);
+  const auto& recipe = program.recipe;
+  for (const auto& arch : recipe.arch_follows_gpu ? options.archs : std::vector{recipe.arch}) {
+    const auto for_arch = compiler.unit_for(*unit, compile::Arch::parse(arch).name());
+    for (const auto& names : program.requests) compiler.get({for_arch, names});
+  }
+  return runner::files_among(compile::inputs_of(*unit));
 }
 
 }  // namespace
@@ -52,29 +61,39 @@ Exit pack_command(const PackOptions& options, Console& console) {
   for (const auto& arch : options.archs) compile::Arch::parse(arch);
   if (options.jobs.empty() && options.records.empty())
     throw ArgumentError("pack needs a job or --record");
-  // These are for the programs that use the pack, and may be set for them in this shell.
-  for (const char* name : {"CUKILN_PACK", "CUKILN_RECORD", "CUKILN_COMPILE"}) ::unsetenv(name);
-  compile::Compiler compiler(
-      compile::read_settings(runner::options_with_timeout(options.timeout_seconds)), {});
+  if (options.output.empty()) throw ArgumentError("-o needs the name of a file");
 
-  Paths in_use(options.records.begin(), options.records.end());
+  // Jobs need what their dry runs ask for, and the kernels that fill and verify buffers.
+  const FileDescriptor memory(::memfd_create("cukiln-record", MFD_CLOEXEC));
+  std::vector<std::string> records = options.records;
+  const std::string record_of_jobs = formatted("/proc/self/fd/{}", memory.get());
+  const Jit jit = jit_recording_to(record_of_jobs, options);
+  Paths in_use = toolkit_in_use();
+  in_use.insert(in_use.end(), records.begin(), records.end());
+  for (const auto& file : options.jobs) plan_job(jit, file, options, in_use);
+  if (!options.jobs.empty()) {
+    runner::array_module(jit);
+    records.insert(records.begin(), record_of_jobs);
+  }
+  runner::check_outputs({options.output}, in_use);
+
+  compile::Compiler& compiler = detail::JitAccess::compiler(jit);
   std::vector<compile::RecordedProgram> programs;
-  if (!options.jobs.empty()) programs = record_jobs(options, compiler.log(), in_use);
-  for (const auto& record : options.records) {
+  for (const auto& record : records) {
     for (auto& program : compile::read_record(record, compiler.log()))
       programs.push_back(std::move(program));
   }
-  for (const auto& program : programs) {
-    if (program.recipe.is_file) in_use.emplace_back(program.recipe.name);
-  }
-  runner::check_output(options.output, in_use);
-
   const compile::Packed packed = [&] {
     ProgressBar bar("modules");
     return compile::compile_pack(
         compiler, programs, options.archs,
         [&](std::size_t done, std::size_t total) { bar.show(done, total); });
   }();
+  if (std::filesystem::exists(options.output)) {
+    for (const auto& program : programs) {
+      runner::check_not_in_use(options.output, files_of(program, options, compiler));
+    }
+  }
   const std::string bytes = store::seal_pack(packed.pack);
   runner::write_output(options.output, bytes);
   console.print(runner::Facts{

@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "in_use.hpp"
 #include "progress_bar.hpp"
 #include "rank.hpp"
 #include "runner/job/words.hpp"
@@ -33,6 +34,7 @@ Task task_for(const JobOptions& options, const Console& console) {
               : options.bench ? Task::Kind::bench
                               : Task::Kind::run;
   task.format = console.format();
+  for (const auto& path : environment_in_use()) task.in_use.push_back(path);
   return task;
 }
 
@@ -70,6 +72,7 @@ Exit run_command(const JobOptions& options, Console& console) {
 Exit serve_command(const JobOptions& options) {
   const Console console(/*json=*/true);
   Task task = task_for(options, console);
+  task.in_use.emplace_back("/dev/stdin");
   runner::Executor executor;
   std::string line;
   for (std::size_t number = 1; read_line(line); ++number) {
@@ -99,23 +102,24 @@ Exit tune_command(const JobOptions& options, runner::SearchOptions search, Conso
       bar.show(done, total,
                best == nullptr ? ""
                                : formatted("; best {}: {}", runner::readable_time(best->time_ms()),
-                                           runner::spelled(best->settings)));
+                                           spelled(best->settings)));
     };
     return runner::tune(task_for_file(options, console), search, show);
   }();
   using runner::TrialStatus;
-  // A launcher ends every rank once one fails, so only the whole search can.
+  // A launcher ends every rank once one fails, so a shard fails only if the whole search does.
   const bool is_fine = report.best() != nullptr || report.missing_shards;
   if (is_fine || report.count(TrialStatus::correctness) > 0) {
     console.print(report);
     return is_fine ? Exit::done : Exit::wrong_result;
   }
+  if (report.trials.empty()) return console.fail(Exit::compile_error, "every compile was killed");
   const runner::Trial& first = report.trials.at(0);
   return console.fail(first.outcome == TrialStatus::compile       ? Exit::compile_error
                       : first.outcome == TrialStatus::constraints ? Exit::bad_input
                                                                   : Exit::launch_failed,
                       formatted("no configuration ran to its end. With {}: {}",
-                                runner::spelled(first.settings), first.message));
+                                spelled(first.settings), first.message));
 }
 
 }  // namespace cukiln::cli

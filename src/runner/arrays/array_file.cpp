@@ -8,6 +8,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "runner/arrays/text_file.hpp"
 #include "runner/job/errors.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
@@ -44,7 +45,7 @@ ArrayFile inspect_array_file(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
   read_exactly(stream, start, path);
   if (!start.starts_with(kNpyMagic) && !has_npy_name(path) && path.extension() != ".npz") {
-    return {path, std::nullopt, size};
+    return {path, std::nullopt, size, looks_like_text(start)};
   }
 
   const auto header = located(path, [&] { return parse_npy_header(start); });

@@ -20,6 +20,7 @@ struct ArrayFile {
   std::optional<NpyHeader> npy;
   /// The size of the elements.
   std::uint64_t bytes = 0;
+  bool looks_like_text = false;
 };
 
 /// Whether the name ends in `.npy`, in either case.

@@ -109,10 +109,9 @@ void ArrayKernels::stall(std::chrono::microseconds time) const {
   module_.kernel("stall").launch({}, time.count() * kCyclesPerMicrosecond);
 }
 
-void ArrayKernels::read_through(const Buffer<char>& memory) const {
-  const auto vectors = static_cast<std::int64_t>(memory.size() / 16);
-  module_.kernel("read_through")
-      .launch(striding_over(vectors), static_cast<void*>(memory.data()), vectors);
+void ArrayKernels::read_through(void* memory, std::size_t bytes) const {
+  const auto vectors = static_cast<std::int64_t>(bytes / 16);
+  module_.kernel("read_through").launch(striding_over(vectors), memory, vectors);
 }
 
 // The absolute part shrinks with the data, or zeros would pass for an array of tiny numbers.

@@ -26,7 +26,7 @@ class ArrayKernels {
   void fill(const DeviceArray& array, const Uniform& uniform) const;
   void fill(const DeviceArray& array, const Normal& normal) const;
   void fill(const DeviceArray& array, const ArrayFile& file) const;
-  /// No element then matches that of `expected`.
+  /// Fills it with values that match no element of `expected`. With none, real ones are all NaN.
   void poison(const DeviceArray& array, const std::optional<DeviceArray>& expected) const;
 
   /// Each buffer needs its own `salt`.
@@ -41,7 +41,7 @@ class ArrayKernels {
   /// Keeps the stream busy for about that long.
   void stall(std::chrono::microseconds time) const;
   /// Pulls the memory through the L2 cache.
-  void read_through(const Buffer<char>& memory) const;
+  void read_through(void* memory, std::size_t bytes) const;
 
  private:
   template <class Result, class... Args>
@@ -49,7 +49,7 @@ class ArrayKernels {
   Tolerance default_tolerance(const DeviceArray& expected) const;
 
   Module module_;
-  /// For what `gather` gathers.
+  /// Where the kernels that `gather` launches write their result.
   Buffer<device::Tally> result_{1};
 };
 

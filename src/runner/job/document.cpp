@@ -4,10 +4,10 @@
 #include <set>
 
 #include "runner/job/errors.hpp"
-#include "runner/job/expression.hpp"
 #include "runner/job/words.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tuning/expression/expression.hpp"
 
 namespace cukiln::runner {
 namespace {
@@ -24,7 +24,7 @@ class TreeBuilder {
   bool number_integer(std::int64_t value) { return add({Number(value)}); }
   bool number_unsigned(std::uint64_t value) { return add({integer(value)}); }
   bool number_float(double value, const std::string& literal) {
-    return add({parse_real(literal).value_or(value)});
+    return add({tuning::parse_real(literal).value_or(value)});
   }
   bool string(std::string& value) { return add({without_nul(value)}); }
   static bool binary(nlohmann::json::binary_t& /*never in JSON text*/) { return false; }
@@ -100,8 +100,8 @@ class TreeBuilder {
   }
 
   bool open(Node node) {
-    if (open_.size() == kMaxDepth) {
-      throw ArgumentError(formatted("the JSON nests more than {} levels deep", kMaxDepth));
+    if (open_.size() == tuning::kMaxDepth) {
+      throw ArgumentError(formatted("the JSON nests more than {} levels deep", tuning::kMaxDepth));
     }
     open_.push_back({std::move(node), {}});
     return true;

@@ -103,7 +103,7 @@ bool Field::boolean() const {
 
 std::string Field::text() const {
   const auto& written = as<std::string>("a string");
-  return located(where(), [&] { return interpolate(written, *params_); });
+  return located(where(), [&] { return tuning::interpolate(written, *params_); });
 }
 
 std::string Field::code() const {
@@ -111,17 +111,19 @@ std::string Field::code() const {
   return raw<Number>() != nullptr ? spelled(number()) : text();
 }
 
-std::filesystem::path Field::path() const {
-  const std::string name = text();
+std::filesystem::path Field::written_path() const {
+  std::string name = text();
   if (name.empty()) fail("the path is empty");
-  return document_->folder / name;
+  return name;
 }
+
+std::filesystem::path Field::path() const { return document_->folder / written_path(); }
 
 Number Field::number() const {
   if (const auto* flag = raw<bool>()) return std::int64_t{*flag ? 1 : 0};
   if (raw<std::string>() == nullptr) return as<Number>("a number or an expression");
   const std::string expression = text();
-  return located(where(), [&] { return evaluate(expression, *params_); });
+  return located(where(), [&] { return tuning::evaluate(expression, *params_); });
 }
 
 std::int64_t Field::whole_number(std::int64_t least) const {

@@ -9,9 +9,11 @@
 #include <vector>
 
 #include "runner/job/document.hpp"
-#include "runner/job/expression.hpp"
+#include "tuning/expression/expression.hpp"
 
 namespace cukiln::runner {
+
+using tuning::Params;
 
 /// A place in a document, read with given parameters. It refers to both.
 /// Whatever is not as asked throws an `ArgumentError` that gives the file and the JSON path.
@@ -55,6 +57,8 @@ class Field {
   std::string text() const;
   /// Text, or a number or a boolean as C++ spells it.
   std::string code() const;
+  /// As it is written, and with the job's folder before it.
+  std::filesystem::path written_path() const;
   std::filesystem::path path() const;
   /// A number, a boolean or an expression.
   Number number() const;

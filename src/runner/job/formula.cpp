@@ -34,14 +34,14 @@ std::string formula_name(ArrayId id, const std::vector<ArraySpec>& arrays) {
   return formatted("{}_{}", as_identifier(arrays[id].name), id);
 }
 
-// As `sqrt(2.0) + 1` is, which must stay one operand, and a type or an operator is not.
+// Text such as `sqrt(2.0) + 1` needs parentheses, which a type or a lone operator must not get.
 bool is_calculation(std::string_view text) {
   text = trimmed(text);
   return text.find_first_of("+-*/%?") != std::string_view::npos &&
          (is_word_char(text.back()) || text.back() == ')');
 }
 
-std::string param_code(const ParamValue& param) {
+std::string param_code(const tuning::ParamValue& param) {
   if (const auto* text = std::get_if<std::string>(&param))
     return is_calculation(*text) ? "(" + *text + ")" : *text;
   const Number& number = std::get<Number>(param);
@@ -56,10 +56,10 @@ std::string param_code(const ParamValue& param) {
                    std::holds_alternative<std::uint64_t>(number) ? "ULL" : "LL");
 }
 
-// They take longer to compile than most formulas do, so only one that needs them has them.
+// These headers take longer to compile than most formulas, so they are included only if needed.
 std::string includes_for(std::string_view code) {
   std::string lines;
-  for (const auto name : names_in(code)) {
+  for (const auto name : tuning::names_in(code)) {
     const bool is_builtin = name.starts_with("__");
     if (name == "half" || (is_builtin && contains(name, "half")))
       lines += "#include <cuda_fp16.h>\n";
@@ -77,7 +77,7 @@ Formula read_formula(const Field& field, const std::vector<ArraySpec>& arrays) {
   if (trimmed(text).empty()) field.fail("the formula is empty");
   Formula formula{field.json_path(), {}, {}};
   std::size_t copied = 0;
-  for (const auto name : names_in(text)) {
+  for (const auto name : tuning::names_in(text)) {
     const auto start = static_cast<std::size_t>(name.data() - text.data());
     const auto after = trimmed(std::string_view(text).substr(start + name.size()));
     const auto array = std::find_if(arrays.begin(), arrays.end(),

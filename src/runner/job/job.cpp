@@ -8,6 +8,7 @@
 #include "runner/job/words.hpp"
 #include "runner/run/output_file.hpp"
 #include "support/text.hpp"
+#include "tuning/winners.hpp"
 
 namespace cukiln::runner {
 namespace {
@@ -31,36 +32,18 @@ void check_job_keys(const Field& root) {
   if (const auto tune = root.find("tune")) tune->allow_keys({"space", "constraints"});
 }
 
-// A folder that an option names is relative to the job, as those of `include_dirs` are.
-void add_options(const std::vector<Field>& fields, const std::filesystem::path& base,
-                 ProgramOptions& options) {
-  for (std::size_t n = 0; n < fields.size(); ++n) {
-    const std::string option = fields[n].text();
-    const std::string_view flag = option.starts_with("-I") ? "-I" : "--include-path";
-    if (option == flag && n + 1 < fields.size()) {
-      options.include_dirs.push_back(fields[++n].path());
-    } else if (option.starts_with(flag) && option != flag && !contains(option, " -") &&
-               !contains(option, "\"")) {
-      const auto folder = option.substr(flag.size() + (option[flag.size()] == '=' ? 1 : 0));
-      options.include_dirs.push_back(base / trimmed(folder));
-    } else {
-      options.options.push_back(option);
-    }
-  }
-}
-
 ProgramOptions read_program_options(const Field& root, const std::filesystem::path& base) {
-  ProgramOptions options;
+  ProgramOptions options{.base_dir = base};
   if (const auto arch = root.find("arch")) options.arch = arch->text();
   for (const auto& [name, value] : root.members_at("defines")) {
     options.defines.push_back(value.raw<std::nullptr_t>() != nullptr ? name
                                                                      : name + "=" + value.code());
   }
   for (const auto& folder : root.items_at("include_dirs")) {
-    options.include_dirs.push_back(folder.path());
+    options.include_dirs.push_back(folder.written_path());
   }
-  add_options(root.items_at("options"), base, options);
-  for (const auto& file : root.items_at("link")) options.link.emplace_back(file.path());
+  for (const auto& option : root.items_at("options")) options.options.push_back(option.text());
+  for (const auto& file : root.items_at("link")) options.link.emplace_back(file.written_path());
   return options;
 }
 
@@ -114,29 +97,13 @@ Work read_work(const Field& work) {
   return {amount("bytes"), amount("flops")};
 }
 
-std::vector<std::filesystem::path> files_read(const Job& job) {
-  std::vector<std::filesystem::path> in_use{job.name};
-  for (const auto& file : code_files(job)) in_use.push_back(file);
-  for (const auto* file : data_files(job)) in_use.push_back(file->path);
-  return in_use;
-}
-
-void check_saves(const Job& job) {
-  auto in_use = files_read(job);
-  for (const auto& array : job.arrays) {
-    if (array.save.empty()) continue;
-    located(array.where + ".save", [&] { check_output(array.save, in_use); });
-    in_use.push_back(array.save);
-  }
-}
-
 }  // namespace
 
-Job resolve(const Document& document, const Overrides& overrides) {
+Job resolve(const Document& document, const Assignments& settings) {
   Params params;
   const Field root(document, params);
   check_job_keys(root);
-  params = resolve_params(document, overrides);
+  params = resolve_params(document, settings);
 
   Job job;
   job.name = document.name;
@@ -146,9 +113,10 @@ Job resolve(const Document& document, const Overrides& overrides) {
     job.code = root.at("code").text();
   }
   job.options = read_program_options(root, document.folder);
-  // Only then, so that other code has one cache entry wherever its job is.
+  // Only code with a quoted include gets the job's folder, so that other code has one cache entry
+  // wherever its job is.
   if (contains(replaced(job.code, " ", ""), "#include\""))
-    job.options.include_dirs.push_back(document.folder / ".");
+    job.options.include_dirs.emplace_back(".");
   job.arrays = read_arrays(root);
   job.init_order = order_of_init(job.arrays);
   if (root.at("launches").size() == 0) root.at("launches").fail("a job needs a launch");
@@ -157,14 +125,15 @@ Job resolve(const Document& document, const Overrides& overrides) {
   if (const auto flag = root.find("graph")) job.as_graph = flag->boolean();
   if (const auto work = root.find("work")) job.work = read_work(*work);
   check_reference(job, root);
-  check_saves(job);
+  check_saves(job, {});
   return job;
 }
 
 std::vector<std::filesystem::path> code_files(const Job& job) {
   std::vector<std::filesystem::path> files;
   for (const auto& input : job.options.link) {
-    if (const auto* path = std::get_if<std::filesystem::path>(&input)) files.push_back(*path);
+    if (const auto* path = std::get_if<std::filesystem::path>(&input))
+      files.push_back(job.options.base_dir / *path);
   }
   if (!job.source.empty()) files.push_back(job.source);
   return files;
@@ -180,16 +149,34 @@ std::vector<const ArrayFile*> data_files(const Job& job) {
   return files;
 }
 
+std::vector<std::filesystem::path> files_read(const Job& job) {
+  auto files = code_files(job);
+  files.emplace_back(job.name);
+  for (const auto* file : data_files(job)) files.push_back(file->path);
+  return files;
+}
+
 std::vector<std::filesystem::path> files_in_use(const Job& job) {
   auto files = files_read(job);
+  files.push_back(tuning::winners_file_of(job.name));
   for (const auto& array : job.arrays) {
     if (!array.save.empty()) files.push_back(array.save);
   }
   return files;
 }
 
-std::string data_key(const Document& document, const Overrides& overrides) {
-  const Params params = resolve_params(document, overrides);
+void check_saves(const Job& job, std::vector<std::filesystem::path> in_use) {
+  for (auto& file : files_read(job)) in_use.push_back(std::move(file));
+  in_use.push_back(tuning::winners_file_of(job.name));
+  for (const auto& array : job.arrays) {
+    if (array.save.empty()) continue;
+    located(array.where + ".save", [&] { check_outputs({array.save}, in_use); });
+    in_use.push_back(array.save);
+  }
+}
+
+std::string data_key(const Document& document, const Assignments& settings) {
+  const Params params = resolve_params(document, settings);
   const Field root(document, params);
   // A reference launch or a variable makes the data depend on how the source is compiled.
   const bool code_counts = root.find("reference") || root.find("globals");
@@ -203,7 +190,7 @@ std::string data_key(const Document& document, const Overrides& overrides) {
       words.begin(), words.end(), [](char c) { return !is_word_char(c); }, ' ');
   for (const auto& param : params) {
     if (!contains(words, " " + param.first + " ")) continue;
-    key += param.first + '=' + value_of(param.first, params) + '\0';
+    key += param.first + '=' + tuning::value_of(param.first, params) + '\0';
   }
   return key;
 }

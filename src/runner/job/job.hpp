@@ -145,16 +145,21 @@ struct Job {
 
 /// Makes every check that needs no compiler, and throws `ArgumentError`. Of the job's files it
 /// reads only the arrays' headers.
-Job resolve(const Document& document, const Overrides& overrides = {});
+Job resolve(const Document& document, const Assignments& settings = {});
 
 /// Its source, and what it links with.
 std::vector<std::filesystem::path> code_files(const Job& job);
 /// Those of its `init`s and `expect`s. They point into the job.
 std::vector<const ArrayFile*> data_files(const Job& job);
-/// The job's own file, and those that it reads or saves.
+/// The job's own file, and those that it names to be read. Its headers are not among them.
+std::vector<std::filesystem::path> files_read(const Job& job);
+/// Those, its stored winners, and the files that it saves.
 std::vector<std::filesystem::path> files_in_use(const Job& job);
+/// Throws `ArgumentError` if a `save` can't be written, or would replace a file of the job's or
+/// one of `in_use`.
+void check_saves(const Job& job, std::vector<std::filesystem::path> in_use);
 
-/// If it is equal for two sets of overrides, so are the arrays and what is expected of them.
-std::string data_key(const Document& document, const Overrides& overrides);
+/// If it is equal for two sets of settings, so are the arrays and what is expected of them.
+std::string data_key(const Document& document, const Assignments& settings);
 
 }  // namespace cukiln::runner

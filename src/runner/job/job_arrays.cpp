@@ -158,6 +158,11 @@ class ArrayReader {
           formatted("{} would be read as raw bytes, which its name says it is not; save it as .npy",
                     file.path.string()));
     }
+    if (size > 1 && file.looks_like_text) {
+      name.fail(
+          formatted("{} holds text, which would be read as the raw bytes of {}; save it as .npy",
+                    file.path.string(), scalar_name(array_.dtype)));
+    }
     if (!shape_) shape_ = Shape{static_cast<std::int64_t>(file.bytes / size)};
     if (const auto wanted = element_count(*shape_) * size; file.bytes != wanted) {
       name.fail(formatted("{} is read as raw bytes and has {}, but the shape {} of {} takes {}",

@@ -113,7 +113,7 @@ ArgumentSpec read_argument(const Field& field, const std::vector<ArraySpec>& arr
   try {
     return field.number();
   } catch (const ArgumentError&) {
-    if (!is_identifier(text) || field.params().contains(text)) throw;
+    if (!tuning::is_identifier(text) || field.params().contains(text)) throw;
     auto known = buffer_names(arrays);
     for (const auto& param : field.params()) known.push_back(param.first);
     field.fail("unknown buffer or parameter " + in_quotes(text) + suggestion(text, known));

@@ -3,25 +3,18 @@
 
 #include <cstdint>
 #include <cukiln/argument.hpp>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
+
+#include "tuning/expression/number.hpp"
 
 namespace cukiln::runner {
 
-/// An integer is unsigned only if it is too large to be signed.
-using Number = std::variant<std::int64_t, std::uint64_t, double>;
-
-Number integer(std::uint64_t value);
-double as_real(const Number& number);
-/// An integer as it is, and `1e6` or `256.0` as the integer that it stands for.
-std::optional<Number> as_whole(const Number& number);
-/// Nothing unless all of `text` is a floating-point literal in range. One that a 64-bit integer
-/// holds and a double does not, as `9007199254740993.0`, comes back as that integer.
-std::optional<Number> parse_real(std::string_view text);
-/// The shortest text that reads back as the same value and kind: `2`, `2.0`, `nan`.
-std::string spelled(const Number& number);
+using tuning::as_real;
+using tuning::as_whole;
+using tuning::integer;
+using tuning::Number;
+using tuning::spelled;
 
 /// By NumPy's name or C's. Throws `ArgumentError`.
 Scalar parse_dtype(std::string_view name);

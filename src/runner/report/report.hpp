@@ -15,6 +15,9 @@
 
 namespace cukiln::runner {
 
+using tuning::summarize;
+using tuning::Times;
+
 struct Target {
   std::string arch;
   /// Neither the user nor a GPU chose it.

@@ -19,20 +19,16 @@ std::vector<double> Bench::sample(Cache cache, std::size_t repeats, const StopRu
   const std::string subject = job_.name + ": timing the launches";
   const std::size_t calls = repeats * job_.launches.size();
   const TimeLimit limit{limit_.time * static_cast<double>(job_.launches.size()), limit_.on_expiry};
-  const auto start = std::chrono::steady_clock::now();
-  std::vector<double> samples;
-  for (std::chrono::duration<double> taken{}; !rule.is_met(samples, taken.count());
-       taken = std::chrono::steady_clock::now() - start) {
+  return take_samples(rule, [&] {
     const Watchdog watchdog(limit, subject);
-    located(subject, [&] {
+    return located(subject, [&] {
       if (!overwritten_.empty()) workspace_.restore(overwritten_);
-      samples.push_back(stopwatch_.time(cache, calls, [&] {
+      const double milliseconds = stopwatch_.time(cache, calls, [&] {
         for (std::size_t n = 0; n < repeats; ++n) launches_.queue();
-      }));
+      });
+      return milliseconds / static_cast<double>(repeats);
     });
-    samples.back() /= static_cast<double>(repeats);
-  }
-  return samples;
+  });
 }
 
 TimingReport Bench::report() {

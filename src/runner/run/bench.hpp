@@ -4,11 +4,15 @@
 
 #include "runner/report/report.hpp"
 #include "runner/run/launch_sequence.hpp"
-#include "runner/run/stopwatch.hpp"
 #include "runner/run/workspace.hpp"
 #include "tuning/samples.hpp"
+#include "tuning/stopwatch.hpp"
 
 namespace cukiln::runner {
+
+using tuning::Cache;
+using tuning::StopRule;
+using tuning::Stopwatch;
 
 /// Times a job's launches, each time on its initial inputs. It refers to its constructor's
 /// arguments.

@@ -1,6 +1,6 @@
 // Nothing stops a kernel, or mends a context after a fault, but the end of its process. So jobs run
-// in a child process, which keeps its context from one to the next and is replaced when it is
-// spent.
+// in a child process, which keeps its context from one to the next and is replaced after a
+// fault or a time-out.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace cukiln::runner {
 /// The child is this program again. Given this one argument, `main` must call `answer_tasks`.
 constexpr std::string_view kExecutorArgument = "--as-executor";
 
-/// The child's life.
+/// What the child does: it performs tasks until its parent is done.
 void answer_tasks(const Channel& parent);
 
 class Executor {

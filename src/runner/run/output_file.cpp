@@ -24,29 +24,65 @@ bool is_open_as(const fs::path& path, int fd) {
          named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
 }
 
+// `weakly_canonical` alone stops at a link whose target does not exist yet.
+fs::path file_behind(const fs::path& path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  std::error_code error;
+  fs::path file = fs::current_path() / path;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(file, error); ++links) {
+    file = file.parent_path() / fs::read_symlink(file);
+  }
+  const fs::path canonical = fs::weakly_canonical(file, error);
+  return error ? file : canonical;
+}
+
+[[noreturn]] void refuse_output(const fs::path& path, std::string_view reason) {
+  throw ArgumentError(formatted("cannot write {}: {}", path.string(), reason));
+}
+
 }  // namespace
 
 bool is_stream(const fs::path& path) {
   return fs::is_other(path) || is_open_as(path, STDOUT_FILENO) || is_open_as(path, STDERR_FILENO);
 }
 
-void check_output(const fs::path& path, const std::vector<fs::path>& others) {
-  const auto refusal = [&](const std::string& reason) {
-    return ArgumentError(formatted("cannot write {}: {}", path.string(), reason));
-  };
+Paths files_among(const std::vector<InputFile>& inputs) {
+  Paths files;
+  for (const InputFile& input : inputs) {
+    if (!input.digest.empty()) files.emplace_back(input.path);
+  }
+  return files;
+}
+
+void check_not_in_use(const fs::path& path, const Paths& in_use) {
   if (fs::is_other(path)) return;
-  if (fs::is_directory(path) || !path.has_filename()) throw refusal("it is a folder");
-  const auto target = fs::weakly_canonical(fs::absolute(path));
-  for (const auto& other : others) {
-    std::error_code unreadable;
-    if (target == fs::weakly_canonical(fs::absolute(other), unreadable)) {
-      throw refusal("that would overwrite " + other.string() +
-                    ", which is in use; pick another name");
+  const fs::path target = file_behind(path);
+  const bool exists = fs::exists(target);
+  for (const auto& other : in_use) {
+    std::error_code missing;
+    if (exists ? fs::equivalent(target, other, missing) : target == file_behind(other)) {
+      refuse_output(path, formatted("that would overwrite {}, which is in use; pick another name",
+                                    other.string()));
+    }
+    if (exists && fs::is_directory(other, missing) &&
+        target.native().starts_with((fs::canonical(other) / "").native())) {
+      refuse_output(
+          path, formatted("that would overwrite a file of {}; pick another name", other.string()));
     }
   }
-  if (::access((target.parent_path() / ".").c_str(), W_OK) != 0 ||
-      (fs::exists(target) && ::access(target.c_str(), W_OK) != 0)) {
-    throw refusal(std::generic_category().message(errno));
+}
+
+void check_outputs(const Paths& outputs, Paths in_use) {
+  for (const fs::path& path : outputs) {
+    if (path.empty() || fs::is_other(path)) continue;
+    if (fs::is_directory(path) || !path.has_filename()) refuse_output(path, "it is a folder");
+    check_not_in_use(path, in_use);
+    const fs::path target = file_behind(path);
+    if (::access((target.parent_path() / ".").c_str(), W_OK) != 0 ||
+        (fs::exists(target) && ::access(target.c_str(), W_OK) != 0)) {
+      refuse_output(path, std::generic_category().message(errno));
+    }
+    in_use.push_back(path);
   }
 }
 
@@ -60,7 +96,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   } else if (fs::is_other(status)) {
     device_.open(path_, std::ios::binary);
   } else {
-    file_.emplace(fs::weakly_canonical(path_),
+    file_.emplace(file_behind(path_),
                   fs::exists(status) ? static_cast<mode_t>(status.permissions()) : 0666);
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cukiln/info.hpp>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -13,9 +14,18 @@ namespace cukiln::runner {
 /// A device, a pipe, or the file that standard output or standard error goes to.
 bool is_stream(const std::filesystem::path& path);
 
-/// Throws `ArgumentError` if `path` can't be written, or if writing it would lose one of `others`.
-void check_output(const std::filesystem::path& path,
-                  const std::vector<std::filesystem::path>& others);
+using Paths = std::vector<std::filesystem::path>;
+
+/// Those of a program's inputs that exist.
+Paths files_among(const std::vector<InputFile>& inputs);
+
+/// Throws `ArgumentError` if `path` is one of `in_use`, under any name or link. A folder among them
+/// stands for the files that are in it.
+void check_not_in_use(const std::filesystem::path& path, const Paths& in_use);
+
+/// Throws `ArgumentError` if an output is in use, is another of the outputs, or can't be written.
+/// An empty path is no output.
+void check_outputs(const Paths& outputs, Paths in_use);
 
 /// A file that the user asked for. It appears whole or not at all, behind any symbolic link and
 /// with the permissions of the one that it replaces. A stream is just written to.

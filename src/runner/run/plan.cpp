@@ -28,30 +28,25 @@ Source source_of(const Job& job) {
   return located(job.name + ": source", [&] { return Source::file(job.source); });
 }
 
-std::vector<std::string> kernel_names(const Job& job) {
-  std::set<std::string> names;
-  for (const auto* spec : all_launches(job)) names.insert(spec->kernel);
-  return {names.begin(), names.end()};
-}
-
-std::map<std::string, Kernel> compile_formulas(const Jit& jit, const Job& job) {
-  std::string code = "#include \"formula.cuh\"\n";
-  std::vector<std::string> paths;
+std::vector<std::pair<const Formula*, Scalar>> formulas_of(const Job& job) {
+  std::vector<std::pair<const Formula*, Scalar>> formulas;
   for (const auto& array : job.arrays) {
     for (const auto* contents : {&array.init, &array.expect}) {
       const auto* formula = *contents ? std::get_if<Formula>(&**contents) : nullptr;
-      if (formula == nullptr) continue;
-      code +=
-          formula_kernel(formatted("formula{}", paths.size()), *formula, array.dtype, job.arrays);
-      paths.push_back(formula->json_path);
+      if (formula != nullptr) formulas.emplace_back(formula, array.dtype);
     }
   }
+  return formulas;
+}
+
+std::map<std::string, Kernel> compile_formulas(const Jit& jit, const Job& job) {
   std::map<std::string, Kernel> kernels;
-  if (paths.empty()) return kernels;
+  const auto formulas = formulas_of(job);
+  if (formulas.empty()) return kernels;
   try {
-    const Module module = jit.program(Source::text("formulas.cu", code, device_headers())).module();
-    for (std::size_t n = 0; n < paths.size(); ++n) {
-      kernels.emplace(paths[n], module.kernel(formatted("formula{}", n)));
+    const Module module = formulas_program(jit, formulas_code(job)).module();
+    for (std::size_t n = 0; n < formulas.size(); ++n) {
+      kernels.emplace(formulas[n].first->json_path, module.kernel(formula_kernel_name(n)));
     }
   } catch (const CompileError& error) {
     if (error.log().empty()) throw;
@@ -136,6 +131,33 @@ void choose_shape(LaunchSpec& spec, const Module& module) {
 
 }  // namespace
 
+std::vector<std::string> kernel_names(const Job& job) {
+  std::set<std::string> names;
+  for (const auto* spec : all_launches(job)) names.insert(spec->kernel);
+  return {names.begin(), names.end()};
+}
+
+Program program_of(const Jit& jit, const Job& job) {
+  const Source source = source_of(job);
+  return located(job.name, [&] { return jit.program(source, job.options); });
+}
+
+std::string formula_kernel_name(std::size_t position) { return formatted("formula{}", position); }
+
+std::string formulas_code(const Job& job) {
+  std::string code;
+  std::size_t position = 0;
+  for (const auto& [formula, dtype] : formulas_of(job)) {
+    code += formula_kernel(formula_kernel_name(position++), *formula, dtype, job.arrays);
+  }
+  return code;
+}
+
+Program formulas_program(const Jit& jit, const std::string& code) {
+  return jit.program(
+      Source::text("formulas.cu", "#include \"formula.cuh\"\n" + code, device_headers()));
+}
+
 Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* const> addresses,
                    const TextureViews* images) {
   const Kernel kernel =
@@ -160,18 +182,17 @@ Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* con
 }
 
 Plan make_plan(const Jit& jit, Job job) {
-  const Source source = source_of(job);
-  const Program program = located(job.name, [&] { return jit.program(source, job.options); });
+  const Program program = program_of(jit, job);
   Module module = located(job.name, [&] { return program.module(kernel_names(job)); });
   for (auto& spec : job.launches) choose_shape(spec, module);
   for (auto& spec : job.reference) choose_shape(spec, module);
   Target target = describe_target(program, job.options);
-  Plan plan{std::move(job), std::move(target), std::move(module), {}};
+  Plan plan{std::move(job), std::move(target), std::move(module), {}, program.inputs()};
 
   for (const auto& array : plan.job.arrays) {
     if (array.is_global) check_global(array, plan.module.variables());
   }
-  // Not null, which would also suit a parameter that takes no buffer.
+  // The addresses are not null, since null would also suit a parameter that takes no buffer.
   const std::vector<void*> stand_ins(plan.job.arrays.size(), reinterpret_cast<void*>(1L << 40));
   for (const auto* spec : all_launches(plan.job)) bind_launch(plan, *spec, stand_ins, nullptr);
   plan.formulas = compile_formulas(jit, plan.job);

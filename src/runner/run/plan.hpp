@@ -22,7 +22,18 @@ struct Plan {
   Module module;
   /// By their JSON paths.
   std::map<std::string, Kernel> formulas;
+  /// What the module was compiled from.
+  std::vector<InputFile> inputs;
 };
+
+/// The parts of a plan that take a compile, for a caller that starts those ahead of `make_plan`.
+/// The kernels of all the launches make one module, and so do those of all the formulas.
+Program program_of(const Jit& jit, const Job& job);
+std::vector<std::string> kernel_names(const Job& job);
+/// Empty if the job has no formula.
+std::string formulas_code(const Job& job);
+Program formulas_program(const Jit& jit, const std::string& code);
+std::string formula_kernel_name(std::size_t position);
 
 /// Throws `ArgumentError` and `CompileError`.
 Plan make_plan(const Jit& jit, Job job);

@@ -1,11 +1,13 @@
 #include "runner/run/session.hpp"
 
+#include <algorithm>
 #include <cukiln/error.hpp>
 
 #include "driver/device.hpp"
 #include "runner/check/checker.hpp"
+#include "runner/job/job_space.hpp"
 #include "runner/run/bench.hpp"
-#include "runner/tune/space.hpp"
+#include "runner/run/output_file.hpp"
 #include "runner/tune/winner.hpp"
 #include "support/text.hpp"
 
@@ -21,12 +23,12 @@ void verify_and_save(const Workspace& workspace, RunReport& report) {
 }
 
 // A run may set an axis to what the constraints rule out, so the space is taken as it is written.
-void check_space(const Document& document, const Assignments& settings) {
+void check_space(const Document& document, Assignments settings) {
   const auto axes = axis_names(document);
   if (axes.empty()) return;
-  Overrides overrides = overrides_from(settings);
-  for (const auto& name : axes) overrides.erase(name);
-  read_space(document, overrides);
+  std::erase_if(settings,
+                [&](const Assignment& one) { return std::ranges::count(axes, one.name) > 0; });
+  read_space(document, settings);
 }
 
 }  // namespace
@@ -37,7 +39,7 @@ JitOptions options_with_timeout(double compile_seconds) {
 }
 
 Job job_of(const Task& task, const Document& document, const Assignments& settings) {
-  Job job = resolve(document, overrides_from(settings));
+  Job job = resolve(document, settings);
   if (!task.arch.empty()) job.options.arch = task.arch;
   if (task.check) ask_for_line_info(job.options);
   return job;
@@ -59,9 +61,14 @@ Answer Session::perform(const Task& task) {
       task.use_winner ? stored_winner(document, task.settings) : Assignments();
   const Plan plan = make_plan(*jit_, job_of(task, document, combined(task.settings, winner)));
   if (task.kind == Task::Kind::trial || task.kind == Task::Kind::final_trial) {
-    return try_out(plan, task, data_key(document, overrides_from(task.settings)));
+    Answer answer = try_out(plan, task, data_key(document, task.settings));
+    for (const InputFile& input : plan.inputs) answer.inputs.push_back({input});
+    return answer;
   }
 
+  Paths in_use = files_among(plan.inputs);
+  in_use.insert(in_use.end(), task.in_use.begin(), task.in_use.end());
+  check_saves(plan.job, std::move(in_use));
   if (task.kind == Task::Kind::dry_run) check_space(document, task.settings);
   RunReport report = describe_plan(plan);
   report.tuned = winner;
@@ -127,8 +134,11 @@ Session::Gpu& Session::gpu() {
 }
 
 Stopwatch& Session::stopwatch() {
-  auto& stopwatch = gpu().stopwatch;
-  return stopwatch ? *stopwatch : stopwatch.emplace(gpu().kernels);
+  if (auto& stopwatch = gpu().stopwatch) return *stopwatch;
+  const ArrayKernels* kernels = &gpu().kernels;
+  return gpu().stopwatch.emplace(
+      Stopwatch::Kernels{std::bind_front(&ArrayKernels::stall, kernels),
+                         std::bind_front(&ArrayKernels::read_through, kernels)});
 }
 
 }  // namespace cukiln::runner

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "driver/context.hpp"
-#include "runner/run/stopwatch.hpp"
 #include "runner/run/task.hpp"
 #include "runner/run/workspace.hpp"
+#include "tuning/stopwatch.hpp"
 
 namespace cukiln::runner {
 
@@ -29,7 +29,7 @@ class Session {
     limit_.on_expiry = std::move(on_timeout);
   }
 
-  /// Throws the library's errors. After a `DriverError` the session may be beyond use.
+  /// Throws the library's errors. After a `DriverError` the session may be unusable.
   Answer perform(const Task& task);
 
  private:
@@ -39,8 +39,8 @@ class Session {
     driver::ContextScope context;
     std::string name = gpu_name();
     ArrayKernels kernels;
-    std::optional<Stopwatch> stopwatch;
-    /// The last trial's, which the next may well need again, and their `data_key`.
+    std::optional<tuning::Stopwatch> stopwatch;
+    /// The last trial's arrays, which the next reuses if its `data_key` is `spare_key`.
     Arrays spare;
     std::string spare_key;
   };
@@ -49,7 +49,7 @@ class Session {
   void check(const Plan& plan, const Task& task, RunReport& report);
   Answer try_out(const Plan& plan, const Task& task, const std::string& key);
   Gpu& gpu();
-  Stopwatch& stopwatch();
+  tuning::Stopwatch& stopwatch();
 
   TimeLimit limit_;
   std::optional<Jit> jit_;

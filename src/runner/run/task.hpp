@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cukiln/info.hpp>
 #include <exception>
 #include <string>
 #include <tuple>
@@ -36,11 +37,18 @@ struct Task {
   Format format = Format::text;
   /// A trial ends early once it is clearly slower than this. 0 for no such time.
   double rival_ms = 0;
+  /// Files and folders, besides the job's, that a `save` may not replace.
+  std::vector<std::string> in_use;
 
   static auto fields(auto& self) {
     return std::tie(self.kind, self.job, self.settings, self.use_winner, self.check, self.arch,
-                    self.timeout_seconds, self.compile_timeout_seconds, self.format, self.rival_ms);
+                    self.timeout_seconds, self.compile_timeout_seconds, self.format, self.rival_ms,
+                    self.in_use);
   }
+};
+
+struct SentInput : InputFile {
+  static auto fields(auto& self) { return std::tie(self.path, self.digest); }
 };
 
 struct Answer {
@@ -50,13 +58,15 @@ struct Answer {
   bool timed_out = false;
   /// A trial's samples.
   std::vector<double> times_ms{};
+  /// What a trial's code was compiled from.
+  std::vector<SentInput> inputs{};
   /// The process ended with no answer, as when something killed it. It is not sent.
   bool was_lost = false;
 
   bool is_error() const { return status != Exit::done && status != Exit::wrong_result; }
 
   static auto fields(auto& self) {
-    return std::tie(self.status, self.text, self.timed_out, self.times_ms);
+    return std::tie(self.status, self.text, self.timed_out, self.times_ms, self.inputs);
   }
 };
 

@@ -85,10 +85,9 @@ CUtensorMap encode_tensor_map(const TensorMapArgument& map, const ArraySpec& arr
                        : map.swizzle_bytes == 32 ? CU_TENSOR_MAP_SWIZZLE_32B
                                                  : CU_TENSOR_MAP_SWIZZLE_NONE;
   CUtensorMap encoded{};
-  CUKILN_CU_AT(cuTensorMapEncodeTiled, 12000, &encoded, tensor_type(array.dtype), sides.size(),
-               address, sides.data(), strides.data(), box.data(), steps.data(),
-               CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-               CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  CUKILN_CU(cuTensorMapEncodeTiled, &encoded, tensor_type(array.dtype), sides.size(), address,
+            sides.data(), strides.data(), box.data(), steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+            swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   return encoded;
 }
 
@@ -104,7 +103,7 @@ TextureViews::TextureViews(const std::vector<LaunchSpec>& launches,
   }
 }
 
-TextureViews::Twin TextureViews::make_twin(const ArraySpec& array, int channels) {
+TextureViews::Mirror TextureViews::make_mirror(const ArraySpec& array, int channels) {
   Shape sides(array.shape.rbegin() + (channels > 1 ? 1 : 0), array.shape.rend());
   sides.resize(3, 0);  // which makes an array of fewer dimensions
   CUDA_ARRAY3D_DESCRIPTOR layout{};
@@ -114,30 +113,31 @@ TextureViews::Twin TextureViews::make_twin(const ArraySpec& array, int channels)
   layout.Format = array_format(array.dtype);
   layout.NumChannels = channels;
   layout.Flags = CUDA_ARRAY3D_SURFACE_LDST;
-  Twin twin{Owned<CUarray>(CUKILN_CU_FUNCTION(cuArrayDestroy, 2000))};
-  CUKILN_CU_AT(cuArray3DCreate, 3020, twin.array.receiver(), &layout);
-  twin.whole.WidthInBytes = layout.Width * channels * scalar_size(array.dtype);
-  twin.whole.Height = std::max<std::size_t>(layout.Height, 1);
-  twin.whole.Depth = std::max<std::size_t>(layout.Depth, 1);
-  return twin;
+  Mirror mirror{driver::Owned<CUarray>(driver::api().cuArrayDestroy)};
+  CUKILN_CU(cuArray3DCreate, mirror.array.receiver(), &layout);
+  mirror.whole.WidthInBytes = layout.Width * channels * scalar_size(array.dtype);
+  mirror.whole.Height = std::max<std::size_t>(layout.Height, 1);
+  mirror.whole.Depth = std::max<std::size_t>(layout.Depth, 1);
+  return mirror;
 }
 
 void TextureViews::add(const ImageArgument& image, const ArraySpec& array) {
   if (handle(image) != 0) return;
-  if (!twins_.contains(image.array)) twins_.emplace(image.array, make_twin(array, image.channels));
-  Twin& twin = twins_.at(image.array);
+  if (!mirrors_.contains(image.array))
+    mirrors_.emplace(image.array, make_mirror(array, image.channels));
+  Mirror& mirror = mirrors_.at(image.array);
   CUDA_RESOURCE_DESC resource;
   std::memset(&resource, 0, sizeof resource);  // braces would zero only the union's first member
   resource.resType = CU_RESOURCE_TYPE_ARRAY;
-  resource.res.array.hArray = twin.array.get();
+  resource.res.array.hArray = mirror.array.get();
   if (image.is_surface) {
-    twin.is_written = true;
-    auto& object = objects_.emplace_back(image, CUKILN_CU_FUNCTION(cuSurfObjectDestroy, 5000));
-    CUKILN_CU_AT(cuSurfObjectCreate, 5000, object.second.receiver(), &resource);
+    mirror.is_written = true;
+    auto& object = objects_.emplace_back(image, driver::api().cuSurfObjectDestroy);
+    CUKILN_CU(cuSurfObjectCreate, object.second.receiver(), &resource);
   } else {
     const CUDA_TEXTURE_DESC sampling = sampling_of(image, array.dtype);
-    auto& object = objects_.emplace_back(image, CUKILN_CU_FUNCTION(cuTexObjectDestroy, 5000));
-    CUKILN_CU_AT(cuTexObjectCreate, 5000, object.second.receiver(), &resource, &sampling, nullptr);
+    auto& object = objects_.emplace_back(image, driver::api().cuTexObjectDestroy);
+    CUKILN_CU(cuTexObjectCreate, object.second.receiver(), &resource, &sampling, nullptr);
   }
 }
 
@@ -149,29 +149,29 @@ std::uint64_t TextureViews::handle(const ImageArgument& image) const {
 }
 
 void TextureViews::copy_in(std::span<void* const> addresses) const {
-  for (const auto& [id, twin] : twins_) {
-    CUDA_MEMCPY3D copy = twin.whole;
+  for (const auto& [id, mirror] : mirrors_) {
+    CUDA_MEMCPY3D copy = mirror.whole;
     copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
     copy.srcDevice = reinterpret_cast<CUdeviceptr>(addresses[id]);
     copy.srcPitch = copy.WidthInBytes;
     copy.srcHeight = copy.Height;
     copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
-    copy.dstArray = twin.array.get();
-    CUKILN_CU_AT(cuMemcpy3D, 3020, &copy);
+    copy.dstArray = mirror.array.get();
+    CUKILN_CU(cuMemcpy3D, &copy);
   }
 }
 
 void TextureViews::copy_out(std::span<void* const> addresses) const {
-  for (const auto& [id, twin] : twins_) {
-    if (!twin.is_written) continue;
-    CUDA_MEMCPY3D copy = twin.whole;
+  for (const auto& [id, mirror] : mirrors_) {
+    if (!mirror.is_written) continue;
+    CUDA_MEMCPY3D copy = mirror.whole;
     copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
-    copy.srcArray = twin.array.get();
+    copy.srcArray = mirror.array.get();
     copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
     copy.dstDevice = reinterpret_cast<CUdeviceptr>(addresses[id]);
     copy.dstPitch = copy.WidthInBytes;
     copy.dstHeight = copy.Height;
-    CUKILN_CU_AT(cuMemcpy3D, 3020, &copy);
+    CUKILN_CU(cuMemcpy3D, &copy);
   }
 }
 

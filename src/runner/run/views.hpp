@@ -6,38 +6,38 @@
 #include <utility>
 #include <vector>
 
+#include "driver/owned.hpp"
 #include "runner/job/job.hpp"
-#include "runner/run/driver_calls.hpp"
 
 namespace cukiln::runner {
 
 CUtensorMap encode_tensor_map(const TensorMapArgument& map, const ArraySpec& array, void* address);
 
-/// The textures and surfaces of some launches. Each of their buffers has a twin in a CUDA array,
+/// The textures and surfaces of some launches. Each of their buffers is mirrored in a CUDA array,
 /// whose layout only the GPU knows. `addresses` has that of each of the job's arrays.
 class TextureViews {
  public:
   TextureViews(const std::vector<LaunchSpec>& launches, const std::vector<ArraySpec>& arrays);
 
   std::uint64_t handle(const ImageArgument& image) const;
-  /// From the buffers to their twins, before the launches.
+  /// From the buffers to their mirrors, before the launches.
   void copy_in(std::span<void* const> addresses) const;
-  /// From the twins of surfaces to their buffers, after them.
+  /// From the mirrors of surfaces to their buffers, after them.
   void copy_out(std::span<void* const> addresses) const;
 
  private:
-  struct Twin {
-    Owned<CUarray> array;
+  struct Mirror {
+    driver::Owned<CUarray> array;
     /// Has only the extent.
     CUDA_MEMCPY3D whole{};
     bool is_written = false;
   };
 
-  static Twin make_twin(const ArraySpec& array, int channels);
+  static Mirror make_mirror(const ArraySpec& array, int channels);
   void add(const ImageArgument& image, const ArraySpec& array);
 
-  std::map<ArrayId, Twin> twins_;
-  std::vector<std::pair<ImageArgument, Owned<unsigned long long>>> objects_;
+  std::map<ArrayId, Mirror> mirrors_;
+  std::vector<std::pair<ImageArgument, driver::Owned<unsigned long long>>> objects_;
 };
 
 }  // namespace cukiln::runner

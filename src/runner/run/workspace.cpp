@@ -97,7 +97,7 @@ void Workspace::expect_reference() {
   reset();
 }
 
-// It overwrites the array. Poison that avoids nothing is all NaN.
+// Fills the array with NaN, and compares it with what is expected. Its contents are lost.
 bool Workspace::expects_only_nan(ArrayId id) const {
   const ArraySpec& spec = specs_[id];
   const DeviceArray& expected = expected_[id].value();

@@ -69,7 +69,7 @@ class Charts {
     constexpr int kRowHeight = 20;
     std::map<std::string, std::vector<double>> times;
     for (const auto& trial : report_.trials) {
-      auto& of_value = times[overrides_from(trial.settings).at(axis.name)];
+      auto& of_value = times[*find_value(trial.settings, axis.name)];
       if (trial.outcome == TrialStatus::correct) of_value.push_back(trial.time_ms());
     }
     std::string rows;

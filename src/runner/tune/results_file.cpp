@@ -4,7 +4,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cukiln/error.hpp>
+#include <iterator>
 
 #include "runner/report/warning.hpp"
 #include "runner/run/output_file.hpp"
@@ -20,21 +22,34 @@ namespace {
 
 }  // namespace
 
-std::vector<Trial> trials_in(const std::filesystem::path& path, const std::string& identity) {
-  if (!std::filesystem::is_regular_file(path)) return {};
+std::optional<Results> resumable_results(const std::filesystem::path& path, const Results& search) {
+  if (!std::filesystem::is_regular_file(path) || is_stream(path)) return std::nullopt;
   const auto text = read_file(path);
   if (!text) throw_errno("cannot read " + path.string());
-  if (trimmed(*text).empty()) return {};
+  if (trimmed(*text).empty()) return std::nullopt;
   auto results = parse_t4(*text);
   if (!results) refuse_foreign(path);
-  return results->identity == identity ? std::move(results->trials) : std::vector<Trial>();
+  if (!search.can_resume(*results)) return std::nullopt;
+  return results;
 }
 
 ResultsFile::ResultsFile(std::filesystem::path path, Results& results, bool is_scratch)
     : path_(std::move(path)), is_scratch_(is_scratch) {
   if (is_stream(path_)) return;
+  const bool existed = std::filesystem::exists(path_);
   lock();
-  take_earlier(results);
+  const auto text = read_all(file_.get());
+  if (!text) throw_errno("cannot read " + path_.string());
+  if (auto earlier = parse_t4(*text); earlier && results.can_resume(*earlier)) {
+    results.trials = std::move(earlier->trials);
+    results.sources = std::move(earlier->sources);
+  } else if (earlier) {
+    if (!is_scratch_) set_aside(*text);
+  } else if (!is_scratch_ && !trimmed(*text).empty()) {
+    refuse_foreign(path_);
+  } else if (existed) {
+    return;  // it may be a header, which only a compile can tell
+  }
   rewrite(results);
   lock();
 }
@@ -47,22 +62,13 @@ void ResultsFile::lock() {
   }
 }
 
-void ResultsFile::take_earlier(Results& results) const {
-  const auto text = read_all(file_.get());
-  if (!text) throw_errno("cannot read " + path_.string());
-  auto earlier = parse_t4(*text);
-  if (earlier && earlier->identity == results.identity) {
-    results.trials = std::move(earlier->trials);
-    return;
+void ResultsFile::set_aside(std::string_view text) {
+  for (int number = 1; aside_.empty() || exists(symlink_status(aside_)); ++number) {
+    aside_ = formatted("{}.{}", path_.string(), number);
   }
-  if (is_scratch_ || trimmed(*text).empty()) return;
-  if (!earlier) refuse_foreign(path_);
-  int number = 1;
-  const auto aside = [&] { return formatted("{}.{}", path_.string(), number); };
-  while (std::filesystem::exists(aside())) ++number;
-  write_atomically(aside(), *text);
+  write_atomically(aside_, text);
   warn(formatted("the results in {} are of another job, source, data or GPU, and are now in {}",
-                 path_.string(), aside()));
+                 path_.string(), aside_.string()));
 }
 
 void ResultsFile::rewrite(const Results& results) {
@@ -72,13 +78,22 @@ void ResultsFile::rewrite(const Results& results) {
   }
   end_ = text.size();
   is_empty_ = results.trials.empty();
+  written_ = results.sources;
   write_output(path_, text.append(kT4Closing));
 }
 
-// One write, which no signal that we handle can split.
-void ResultsFile::append(const Trial& trial) {
+// It makes one write, so that no signal that we handle can leave half an entry.
+void ResultsFile::append_last(const Results& results) {
   if (!file_) return;
-  const std::string text = formatted("{}{}{}", is_empty_ ? "" : ",", t4_entry(trial), kT4Closing);
+  if (end_ == 0) {
+    rewrite(results);
+    return lock();
+  }
+  tuning::Sources new_sources;
+  std::set_difference(results.sources.begin(), results.sources.end(), written_.begin(),
+                      written_.end(), std::inserter(new_sources, new_sources.end()));
+  const std::string text = formatted("{}{}{}", is_empty_ ? "" : ",",
+                                     t4_entry(results.trials.back(), new_sources), kT4Closing);
   const auto write_at_end = [&](std::string_view bytes) {
     return ::pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(end_)) ==
            std::ssize(bytes);
@@ -86,6 +101,7 @@ void ResultsFile::append(const Trial& trial) {
   if (write_at_end(text)) {
     end_ += text.size() - kT4Closing.size();
     is_empty_ = false;
+    tuning::merge_sources(written_, new_sources);
     return;
   }
   const bool is_whole = write_at_end(kT4Closing) &&

@@ -8,7 +8,6 @@
 
 #include "driver/context.hpp"
 #include "runner/report/warning.hpp"
-#include "runner/run/driver_calls.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -16,10 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// An ordinal would not do: each process may see other GPUs.
+// A GPU's ordinal would not name it, since each process may see other GPUs.
 std::string gpu_uuid() {
   CUuuid uuid{};
-  CUKILN_CU_AT(cuDeviceGetUuid, 11040, &uuid, driver::current_device());
+  CUKILN_CU(cuDeviceGetUuid, &uuid, driver::current_device());
   std::string text;
   for (const char byte : uuid.bytes) text += formatted("{:02x}", static_cast<unsigned char>(byte));
   return text;
@@ -47,16 +46,16 @@ Space part_of(const Space& space, Shard shard) {
   return part;
 }
 
-ShardFolder::ShardFolder(fs::path path, Shard shard, const Results& search)
-    : path_(std::move(path)), shard_(shard), device_(search.device), identity_(search.identity) {
+ShardFolder::ShardFolder(fs::path path, Shard shard, Results search)
+    : path_(std::move(path)), shard_(shard), search_(std::move(search)) {
   fs::create_directory(path_);
 }
 
 fs::path ShardFolder::file_of(std::size_t number, std::string_view ending) const {
-  return path_ / formatted("{:.8}.{}-of-{}.{}", identity_, number, shard_.count, ending);
+  return path_ / formatted("{:.8}.{}-of-{}.{}", search_.identity, number, shard_.count, ending);
 }
 
-fs::path ShardFolder::take_back() const {
+fs::path ShardFolder::reopen() const {
   fs::path file = file_of(shard_.number, "unfinished");
   std::error_code never_handed_in;
   fs::rename(file_of(shard_.number, "json"), file, never_handed_in);
@@ -97,11 +96,11 @@ ShardFolder::Gathered ShardFolder::hand_in(const Space& space, std::size_t budge
   Gathered gathered;
   const std::size_t total = std::min(budget, space.allowed.size());
   for (Shard one{1, shard_.count}; one.number <= std::min(one.count, total); ++one.number) {
-    const auto results = handed_in(file_of(one.number, "json"));
+    auto results = handed_in(file_of(one.number, "json"));
     // It may be from before the space or the budget grew.
-    if (results && results->identity == identity_ &&
+    if (results && search_.can_resume(*results) &&
         count_within(part_of(space, one), results->trials) >= one.share_of(total)) {
-      gathered.trials.insert(gathered.trials.end(), results->trials.begin(), results->trials.end());
+      gathered.parts.push_back(std::move(*results));
     } else {
       gathered.missing.push_back(one.number);
     }
@@ -116,10 +115,10 @@ void ShardFolder::warn_of_other_gpus(const std::vector<std::size_t>& missing) co
     for (const auto number : missing) {
       if (!entry.path().native().ends_with(formatted(".{}-of-{}.json", number, shard_.count)))
         continue;
-      if (const auto other = handed_in(entry); other && other->device != device_) {
+      if (const auto other = handed_in(entry); other && other->device != search_.device) {
         return warn(formatted(
             "shard {}/{} ran on {} and this one on {}; only results of one GPU model are merged",
-            number, shard_.count, other->device, device_));
+            number, shard_.count, other->device, search_.device));
       }
     }
   }
@@ -133,7 +132,7 @@ void ShardFolder::clean_up() {
     const std::string name = entry.path().filename();
     if (name.ends_with(".lock")) {
       locks.push_back(entry);
-    } else if (name.starts_with(formatted("{:.8}.", identity_)) &&
+    } else if (name.starts_with(formatted("{:.8}.", search_.identity)) &&
                name.ends_with(formatted("-of-{}.json", shard_.count))) {
       fs::remove(entry, still_in_use);
     } else {

@@ -22,18 +22,18 @@ Space part_of(const Space& space, Shard shard);
 /// Its functions throw `std::system_error`.
 class ShardFolder {
  public:
-  /// `search` gives the device and the identity.
-  ShardFolder(std::filesystem::path path, Shard shard, const Results& search);
+  /// `search` gives the device, the identity and the folder of the sources.
+  ShardFolder(std::filesystem::path path, Shard shard, Results search);
 
-  /// Where this shard keeps its results. Those that it handed in earlier are there again.
-  std::filesystem::path take_back() const;
+  /// Where this shard keeps its results. If it handed in some earlier, they are moved back there.
+  std::filesystem::path reopen() const;
   /// Until the result is destroyed, no other shard uses this GPU.
   FileDescriptor wait_for_gpu();
 
   struct Gathered {
     /// The shards that have yet to hand in their share of the budget.
     std::vector<std::size_t> missing;
-    std::vector<Trial> trials;
+    std::vector<Results> parts;
   };
 
   /// Hands in this shard's results, and reads everyone's. If none is missing, the caller merges.
@@ -48,8 +48,7 @@ class ShardFolder {
 
   std::filesystem::path path_;
   Shard shard_;
-  std::string device_;
-  std::string identity_;
+  Results search_;
   FileDescriptor merging_;
   bool shares_gpu_ = false;
   bool has_locks_ = true;

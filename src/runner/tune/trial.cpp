@@ -24,7 +24,7 @@ void print_leaders(Page& page, const TuneReport& report) {
   page.table(rows);
 }
 
-// A compiler's log has its point on a later line than its first.
+// The first line with an error, which in a compiler's log is seldom the first of all.
 std::string gist_of(const std::string& message) {
   const auto lines = split(message, '\n');
   for (const auto line : lines) {

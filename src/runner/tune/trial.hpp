@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "runner/job/job_space.hpp"
 #include "runner/report/report.hpp"
-#include "runner/tune/space.hpp"
 
 namespace cukiln::runner {
 

@@ -2,20 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
+#include <cstring>
 #include <ctime>
 #include <cukiln/error.hpp>
 
 #include "runner/job/words.hpp"
-#include "runner/tune/compile_ahead.hpp"
-#include "support/machine.hpp"
+#include "runner/report/warning.hpp"
+#include "runner/tune/pending_trials.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
 namespace {
 
-// As many again join them while their first times beat the best.
+// This many leaders are timed again, and up to as many more whose first times beat the best so far.
 constexpr std::size_t kFinalists = 5;
 constexpr std::size_t kLongestMessage = 2000;
+constexpr int kMostKills = 3;
+
+// The library names the signal that ended a worker. These come from outside, and not from a crash.
+bool says_compiler_was_killed(std::string_view message) {
+  return std::ranges::any_of(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, [&](int signal) {
+    return contains(message, formatted("the compiler crashed ({})", ::strsignal(signal)));
+  });
+}
 
 std::string timestamp_now() {
   const std::time_t now = std::time(nullptr);
@@ -46,34 +56,31 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 }
 
 TrialRunner::TrialRunner(const Task& task, const Document& document, const Space& space,
-                         Results& results, ResultsFile* file, ShardFolder* shards)
+                         Results& results, Paths outputs, ResultsFile* file, ShardFolder* shards)
     : task_(task),
       document_(document),
       space_(space),
       results_(results),
+      outputs_(std::move(outputs)),
       file_(file),
       shards_(shards) {
-  for (std::size_t n = 0; n < results_.trials.size(); ++n) note(n);
+  note_sources(std::exchange(results_.sources, {}));
+  for (std::size_t n = 0; n < results_.trials.size(); ++n) note_trial(n);
 }
 
-void TrialRunner::adopt(const std::vector<Trial>& trials) {
-  for (const Trial& trial : trials) {
+void TrialRunner::adopt(const Results& other) {
+  note_sources(other.sources);
+  for (const Trial& trial : other.trials) {
     if (untried_point(trial)) record(trial);
   }
 }
 
 void TrialRunner::search(std::size_t budget, std::uint64_t seed, const SearchProgress& progress) {
-  const std::size_t threads = usable_capacity().cores;
   while (true) {
-    auto batch = next_batch(space_, tried_, budget, seed);
+    const auto batch = next_batch(space_, tried_, budget, seed);
     if (batch.empty()) break;
-    CompileAhead ahead(
-        std::move(batch), [this](Point point) { return compiled(point); }, threads);
-    while (auto trial = ahead.next()) {
-      if (trial->outcome == TrialStatus::correct) measure(*trial, Task::Kind::trial);
-      record(std::move(*trial));
-      progress(tried_.size(), std::min(budget, space_.allowed.size()), leader());
-    }
+    run_batch({batch.begin(), batch.end()},
+              [&] { progress(tried_.size(), std::min(budget, space_.allowed.size()), leader()); });
   }
   if (shards_ == nullptr) return;
   const auto turn = shards_->wait_for_gpu();  // ending a context is work for the GPU too
@@ -111,13 +118,13 @@ std::optional<Point> TrialRunner::untried_point(const Trial& trial) const {
 }
 
 void TrialRunner::record(Trial trial) {
-  if (file_ != nullptr) file_->append(trial);
   results_.trials.push_back(std::move(trial));
-  note(results_.trials.size() - 1);
+  if (file_ != nullptr) file_->append_last(results_);
+  note_trial(results_.trials.size() - 1);
 }
 
 // A file may also hold trials that are outside the space as it is now.
-void TrialRunner::note(std::size_t n) {
+void TrialRunner::note_trial(std::size_t n) {
   const Trial& trial = results_.trials[n];
   const auto point = untried_point(trial);
   if (!point) return;
@@ -126,17 +133,63 @@ void TrialRunner::note(std::size_t n) {
   if (trial.time_ms() < (leader_ ? leader()->time_ms() : HUGE_VAL)) leader_ = n;
 }
 
-// The code reaches the executor through the disk cache.
-Trial TrialRunner::compiled(Point point) const {
-  Trial trial{space_.settings_at(point)};
-  const auto start = std::chrono::steady_clock::now();
-  try {
-    make_plan(jit_, job_of(task_, document_, combined(task_.settings, trial.settings)));
-  } catch (const Error& error) {
-    take_answer(trial, {status_of(error), error.what()});
+void TrialRunner::note_inputs(std::vector<InputFile> inputs) {
+  std::erase_if(inputs, [&](const InputFile& input) {
+    return !noted_inputs_.emplace(input.path, input.digest).second;
+  });
+  note_sources(tuning::sources_of(inputs, results_.folder));
+}
+
+void TrialRunner::note_sources(const tuning::Sources& sources) {
+  Paths files;
+  for (const auto& [path, digest] : sources) {
+    if (!digest.empty()) files.push_back(results_.folder / path);
   }
-  trial.compile_ms = 1000 * seconds_since(start);
-  return trial;
+  for (const auto& output : outputs_) check_not_in_use(output, files);
+  tuning::merge_sources(results_.sources, sources);
+}
+
+void TrialRunner::run_batch(std::deque<Point> waiting, const std::function<void()>& on_trial) {
+  PendingTrials pending(jit_);
+  std::map<Point, int> kills;
+  while (!waiting.empty() || !pending.empty()) {
+    const bool refill = pending.is_running_low();
+    for (; refill && !waiting.empty() && !pending.is_full(); waiting.pop_front()) {
+      const Assignments settings = combined(task_.settings, space_.settings_at(waiting.front()));
+      pending.start(waiting.front(), [&] { return job_with(settings); });
+    }
+    const auto start = std::chrono::steady_clock::now();
+    PendingTrials::Finished compiled = pending.take();
+    Trial trial{space_.settings_at(compiled.point)};
+    trial.compile_ms = 1000 * seconds_since(start);
+    note_inputs(std::move(compiled.inputs));
+    if (compiled.failure) {
+      take_answer(trial, *compiled.failure);
+    } else {
+      measure(trial, Task::Kind::trial);
+    }
+
+    if (trial.outcome != TrialStatus::compile || !says_compiler_was_killed(trial.message)) {
+      record(std::move(trial));
+    } else if (++kills[compiled.point] < kMostKills) {
+      waiting.push_front(compiled.point);
+    } else {
+      warn(formatted("{} is left untried, since its compiler was killed {} times; is memory short?",
+                     spelled(trial.settings), kMostKills));
+      tried_.emplace(compiled.point, HUGE_VAL);
+    }
+    on_trial();
+  }
+}
+
+// A file that can't be read gives no program to ask for its inputs, but its failure depends on it.
+Job TrialRunner::job_with(const Assignments& settings) {
+  Job job = job_of(task_, document_, settings);
+  for (const auto& file : code_files(job)) {
+    const std::string name = tuning::source_name(file, results_.folder);
+    if (!results_.sources.contains(name)) note_sources({{name, tuning::source_digest(file)}});
+  }
+  return job;
 }
 
 void TrialRunner::measure(Trial& trial, Task::Kind kind) {
@@ -146,9 +199,12 @@ void TrialRunner::measure(Trial& trial, Task::Kind kind) {
   task.use_winner = false;
   task.rival_ms = leader_ ? leader()->time_ms() : 0;
   const auto turn = shards_ != nullptr ? shards_->wait_for_gpu() : FileDescriptor();
-  const Answer answer = executor_->perform(task);
-  // A scheduler that ends the search may reach the executor first, and a failure would be for good.
-  take_answer(trial, answer.was_lost ? executor_->perform(task) : answer);
+  Answer answer = executor_->perform(task);
+  // A cluster's scheduler that ends the search may kill the executor or its compiler first. That is
+  // no failure of the configuration, which a resumed search would never try again.
+  if (answer.was_lost || says_compiler_was_killed(answer.text)) answer = executor_->perform(task);
+  note_inputs({answer.inputs.begin(), answer.inputs.end()});
+  take_answer(trial, answer);
 }
 
 }  // namespace cukiln::runner

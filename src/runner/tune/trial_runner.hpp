@@ -1,13 +1,16 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
+#include <set>
 
 #include "runner/run/executor.hpp"
+#include "runner/run/output_file.hpp"
 #include "runner/run/session.hpp"
 #include "runner/tune/results_file.hpp"
-#include "runner/tune/search.hpp"
 #include "runner/tune/shards.hpp"
 #include "runner/tune/tuner.hpp"
+#include "tuning/search.hpp"
 
 namespace cukiln::runner {
 
@@ -17,13 +20,14 @@ double seconds_since(std::chrono::steady_clock::time_point start);
 class TrialRunner {
  public:
   /// Each new trial goes to `file`, if there is one. With `shards`, it takes turns on the GPU.
+  /// Whenever one of `outputs` turns out to be a source, an `ArgumentError` ends the search.
   TrialRunner(const Task& task, const Document& document, const Space& space, Results& results,
-              ResultsFile* file, ShardFolder* shards = nullptr);
+              Paths outputs, ResultsFile* file, ShardFolder* shards = nullptr);
 
   std::size_t tried() const { return tried_.size(); }
 
   /// Takes those of another search's trials that are in the space, and are new.
-  void adopt(const std::vector<Trial>& trials);
+  void adopt(const Results& other);
   /// With `shards`, it is done with the GPU afterwards.
   void search(std::size_t budget, std::uint64_t seed, const SearchProgress& progress);
   /// Fills in the report's trials, as they came.
@@ -35,19 +39,25 @@ class TrialRunner {
   const Trial* leader() const { return leader_ ? &results_.trials[*leader_] : nullptr; }
   std::optional<Point> untried_point(const Trial& trial) const;
   void record(Trial trial);
-  void note(std::size_t n);
-  Trial compiled(Point point) const;
+  void note_trial(std::size_t n);
+  void note_inputs(std::vector<InputFile> inputs);
+  void note_sources(const tuning::Sources& sources);
+  void run_batch(std::deque<Point> waiting, const std::function<void()>& on_trial);
+  Job job_with(const Assignments& settings);
   void measure(Trial& trial, Task::Kind kind);
 
   const Task& task_;
   const Document& document_;
   const Space& space_;
   Results& results_;
+  Paths outputs_;
   ResultsFile* file_;
   ShardFolder* shards_;
   Jit jit_ = jit_with_timeout(task_.compile_timeout_seconds);
   std::optional<Executor> executor_{std::in_place};
-  Tried tried_;
+  tuning::Tried tried_;
+  /// The paths and digests that are in the results already.
+  std::set<std::pair<std::string, std::string>> noted_inputs_;
   /// Positions in the results.
   std::vector<std::size_t> in_space_;
   std::optional<std::size_t> leader_;

@@ -30,13 +30,23 @@ Trial read_t4_entry(const Field& entry) {
   return trial;
 }
 
+void read_t4_sources(const Field& object, tuning::Sources& sources) {
+  for (const auto& [path, digest] : object.members_at("cukiln_sources")) {
+    tuning::merge_sources(sources, {{path, written_value(digest)}});
+  }
+}
+
 std::optional<Results> parse_whole_t4(std::string_view text) try {
   const Document document{{}, {}, parse_json(text)};
   const Params none;
   const Field root(document, none);
   const Field metadata = root.at("metadata");
   Results results{written_value(metadata.at("device")), written_value(metadata.at("cukiln_job"))};
-  for (const auto& entry : root.items_at("results")) results.trials.push_back(read_t4_entry(entry));
+  read_t4_sources(metadata, results.sources);
+  for (const auto& entry : root.items_at("results")) {
+    results.trials.push_back(read_t4_entry(entry));
+    read_t4_sources(entry, results.sources);
+  }
   return results;
 } catch (const ArgumentError&) {
   return std::nullopt;
@@ -67,13 +77,14 @@ std::string to_json(const TuneReport& report) {
 }
 
 std::string t4_opening(const Results& results) {
-  const Json metadata{
+  Json metadata{
       {"timeunit", "milliseconds"}, {"device", results.device}, {"cukiln_job", results.identity}};
+  if (!results.sources.empty()) metadata["cukiln_sources"] = results.sources;
   return formatted("{{\"schema_version\":\"1.0.0\",\"metadata\":{},\"results\":[\n",
                    trimmed(one_line(metadata)));
 }
 
-std::string t4_entry(const Trial& trial) {
+std::string t4_entry(const Trial& trial, const tuning::Sources& new_sources) {
   const bool correct = trial.outcome == TrialStatus::correct;
   Json json{{"timestamp", trial.timestamp},
             {"configuration", json_of_settings(trial.settings)},
@@ -87,6 +98,7 @@ std::string t4_entry(const Trial& trial) {
   } else {
     json["message"] = trial.message;
   }
+  if (!new_sources.empty()) json["cukiln_sources"] = new_sources;
   return one_line(json);
 }
 

@@ -1,154 +1,133 @@
 #include "runner/tune/winner.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 #include <cukiln/error.hpp>
 
 #include "driver/context.hpp"
 #include "driver/device.hpp"
+#include "runner/job/job_space.hpp"
 #include "runner/report/warning.hpp"
-#include "runner/run/output_file.hpp"
-#include "runner/tune/space.hpp"
+#include "support/digest.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Conditions are ignored: a header too many only makes a winner stale sooner.
-std::vector<std::string> included_names(std::string_view code) {
-  std::vector<std::string> names;
-  for (auto line : split(code, '\n')) {
-    const auto hash = line.find('#');
-    if (hash == std::string_view::npos || !trimmed(line.substr(hash + 1)).starts_with("include"))
-      continue;
-    const auto open = line.find_first_of("\"<", hash);
-    if (open == std::string_view::npos) continue;
-    line.remove_prefix(open + 1);
-    names.emplace_back(line.substr(0, line.find_first_of("\">")));
+std::optional<std::string> why_stale(const Winner& winner, const Document& document) try {
+  if (const auto path = tuning::changed_source(winner.sources, document.folder)) {
+    return *path + " has changed";
   }
-  return names;
-}
-
-void add_with_headers(const fs::path& file, const std::string& code, const Job& job,
-                      std::set<fs::path>& found) {
-  if (!found.insert(fs::weakly_canonical(file)).second) return;
-  auto folders = job.options.include_dirs;
-  folders.insert(folders.begin(), file.parent_path());
-  for (const auto& name : included_names(code)) {
-    for (const auto& folder : folders) {
-      if (std::error_code missing; !fs::is_regular_file(folder / name, missing)) continue;
-      add_with_headers(folder / name, read_file(folder / name).value_or(""), job, found);
-    }
+  const auto axes = axis_names(document);
+  const auto has_value = [&](const std::string& axis) { return winner.best.contains(axis); };
+  if (axes.size() != winner.best.size() || !std::all_of(axes.begin(), axes.end(), has_value)) {
+    return "the space has changed";
   }
-}
-
-auto same_place_as(const Winner& winner) {
-  return [&](const Winner& other) {
-    return other.gpu == winner.gpu && other.problem == winner.problem;
-  };
+  if (!winner.code.empty() && winner.code != code_digest(document, winner.settings())) {
+    return "the job's code, options or launches have changed";
+  }
+  if (!read_constraints(document, {}).hold_with(winner.settings())) {
+    return "the constraints have changed";
+  }
+  return std::nullopt;
+} catch (const ArgumentError&) {
+  return "the job's parameters have changed";
 }
 
 }  // namespace
 
 Winner::Texts problem_of(const Document& document, const Assignments& settings) {
-  const Overrides overrides = overrides_from(settings);
+  const WrittenParams written = read_params(document, settings);
   std::set<std::string> varied;
-  for (const auto& name : axis_names(document)) varied.merge(users_of(document, overrides, name));
-  const Params params = resolve_params(document, overrides);
+  for (const auto& name : axis_names(document)) varied.merge(users_of(written, name));
+  const Params params = tuning::resolve_params(written);
   Winner::Texts problem;
   for (const auto& param : params) {
     if (!varied.contains(param.first))
-      problem[param.first] = trimmed(value_of(param.first, params));
+      problem[param.first] = trimmed(tuning::value_of(param.first, params));
   }
   return problem;
 }
 
-Winner::Texts sources_of(const Job& job) {
-  std::set<fs::path> files;
-  if (job.source.empty()) add_with_headers(job.name, job.code, job, files);
-  for (const auto& file : code_files(job))
-    add_with_headers(file, read_file(file).value_or(""), job, files);
-  const fs::path folder = fs::weakly_canonical(fs::absolute(job.name).parent_path());
-  Winner::Texts sources;
-  for (const auto& file : files)
-    sources[fs::absolute(file).lexically_proximate(folder)] = source_digest(file);
-  return sources;
+std::string code_digest(const Document& document, const Assignments& settings) {
+  const Params params = resolve_params(document, settings);
+  const Field root(document, params);
+  std::string text;
+  for (const char* key : {"source", "code", "defines", "include_dirs", "options", "link", "arch",
+                          "launches", "graph"}) {
+    if (const auto field = root.find(key)) text += key + outline_of(field->node());
+  }
+  for (const auto& param : params) {
+    text += formatted("{}={}\n", param.first, trimmed(tuning::value_of(param.first, params)));
+  }
+  return digest_of(text).hex();
 }
 
 Assignments stored_winner(const Document& document, const Assignments& settings) {
-  const auto names = axis_names(document);
-  const auto is_axis = [&](const Assignment& one) {
-    return std::count(names.begin(), names.end(), one.name) > 0;
+  const auto axes = axis_names(document);
+  const auto is_set = [&](const std::string& axis) {
+    return find_value(settings, axis) != nullptr;
   };
-  if (names.empty() || std::any_of(settings.begin(), settings.end(), is_axis) ||
-      !driver::available())
+  if (axes.empty() || std::any_of(axes.begin(), axes.end(), is_set) || !driver::available())
     return {};
 
-  const Winner wanted{.gpu = driver::describe(driver::current_device()).name,
-                      .problem = problem_of(document, settings)};
-  const fs::path file = winners_file_of(document.name);
+  const std::string gpu = driver::describe(driver::current_device()).name;
+  const Winner::Texts problem = problem_of(document, settings);
+  const auto file = tuning::winners_file_of(document.name);
   std::vector<Winner> winners;
   try {
-    winners = read_winners(file);
+    winners = tuning::read_winners(file);
   } catch (const ArgumentError& error) {
     warn(error.what());
   }
-  const auto winner = std::find_if(winners.begin(), winners.end(), same_place_as(wanted));
+  const auto winner = std::find_if(winners.begin(), winners.end(), [&](const Winner& one) {
+    return one.gpu == gpu && one.problem == problem;
+  });
   if (winner == winners.end()) return {};
+  if (const auto why = why_stale(*winner, document)) {
+    warn(formatted("the winner in {} is not used, since {}; tune again", file.string(), *why));
+    return {};
+  }
+  const Assignments all = winner->settings();
   Assignments best;
-  for (const auto& name : names) {
-    if (winner->best.contains(name)) best.push_back({name, winner->best.at(name)});
-  }
-  if (winner->is_current(file) && best.size() == names.size() &&
-      best.size() == winner->best.size() &&
-      meets_constraints(document, overrides_from(combined(settings, best)))) {
-    return best;
-  }
-  warn(formatted(
-      "the winner in {} is not used, since the source or the space has changed; tune again",
-      file.string()));
-  return {};
+  for (const auto& axis : axes) best.push_back({axis, *find_value(all, axis)});
+  return best;
 }
 
 std::vector<Assignments> all_winners(const Document& document) {
-  const fs::path file = winners_file_of(document.name);
+  const auto file = tuning::winners_file_of(document.name);
   std::vector<Assignments> all;
-  for (const Winner& winner : read_winners(file)) {
-    if (!winner.is_current(file)) {
-      warn(formatted("the winner for {} in {} is left out, since the source has changed",
-                     winner.gpu, file.string()));
-      continue;
-    }
-    Assignments& settings = all.emplace_back();
-    for (const auto* part : {&winner.problem, &winner.best}) {
-      for (const auto& [name, value] : *part) settings.push_back({name, value});
+  for (const Winner& winner : tuning::read_winners(file)) {
+    if (const auto why = why_stale(winner, document)) {
+      warn(formatted("the winner for {} in {} is left out, since {}", winner.gpu, file.string(),
+                     *why));
+    } else {
+      all.push_back(winner.settings());
     }
   }
   return all;
 }
 
-bool store_winner(const fs::path& job, const Winner& winner, bool only_if_faster) {
-  // Searches on several GPUs may end together. The file itself is replaced, so it can't be the
-  // lock.
-  const FileDescriptor turn(::open(job.c_str(), O_RDONLY | O_CLOEXEC));
-  ::flock(turn.get(), LOCK_EX);
-  const fs::path file = winners_file_of(job);
-  check_output(file, {job});
-  auto winners = read_winners(file);
-  const auto old = std::find_if(winners.begin(), winners.end(), same_place_as(winner));
-  if (old == winners.end()) {
-    winners.push_back(winner);
-  } else if (only_if_faster && old->time_ms <= winner.time_ms && old->is_current(file)) {
-    return false;
-  } else {
-    *old = winner;
+tuning::WinnerChange store_outcome(const Document& document, std::string_view text,
+                                   const tuning::SearchOutcome& outcome) {
+  const auto file = tuning::winners_file_of(document.name);
+  const auto is_current = [&](const Winner& winner) { return !why_stale(winner, document); };
+  auto change = tuning::WinnerChange::none;
+  const auto locking = tuning::update_winners(file, [&](std::vector<Winner>& winners) {
+    change = apply_outcome(outcome, winners, is_current);
+    for (Winner& winner : winners) {
+      if (!is_current(winner)) continue;
+      winner.job = tuning::token_digest(text);
+      winner.constraints = read_constraints(document, {});
+      winner.code = code_digest(document, winner.settings());
+    }
+  });
+  if (locking == tuning::Locking::unsupported) {
+    warn(
+        formatted("{} can't be locked, so of two searches that end together, one may lose its "
+                  "winner",
+                  file.string()));
   }
-  write_output(file, text_of(winners));
-  return true;
+  return change;
 }
 
 }  // namespace cukiln::runner

@@ -1,11 +1,12 @@
-#include "runner/job/words.hpp"
+#include "tuning/expression/words.hpp"
 
 #include <algorithm>
 #include <numeric>
 
+#include "source/lexer.hpp"
 #include "support/text.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 namespace {
 
 constexpr std::size_t kLongestQuote = 100;
@@ -13,28 +14,20 @@ constexpr std::size_t kLongestQuote = 100;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-std::size_t name_length(std::string_view text) {
-  std::size_t size = 0;
-  while (size < text.size()) {
-    if (is_word_char(text[size])) {
-      ++size;
-    } else if (text.substr(size).starts_with("::")) {
-      size += 2;
-    } else {
-      break;
-    }
-  }
-  return size;
-}
+bool is_name_part(const source::Token& token) { return token.is_word() || token == "::"; }
 
-// The length of a comment or a quoted literal, or else of one character.
-std::size_t inert_length(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-  if (text[0] != '"' && text[0] != '\'') return 1;
-  std::size_t size = 1;
-  while (size < text.size() && text[size] != text[0]) size += text[size] == '\\' ? 2 : 1;
-  return std::min(size + 1, text.size());
+void add_names(source::Tokens tokens, std::vector<std::string_view>& names) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const source::Token& first = tokens[at];
+    if (first.kind == source::TokenKind::directive) add_names(source::lex_directive(first), names);
+    if (!is_name_part(first)) continue;
+    const bool is_member = at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "->");
+    while (at + 1 < tokens.size() && is_name_part(tokens[at + 1]) &&
+           tokens[at + 1].text.data() == tokens[at].end()) {
+      ++at;
+    }
+    if (!is_member) names.emplace_back(first.text.data(), tokens[at].end());
+  }
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -58,31 +51,19 @@ bool is_identifier(std::string_view text) {
 }
 
 std::size_t number_length(std::string_view text) {
-  std::size_t size = text.starts_with('.') ? 1 : 0;
-  if (size >= text.size() || !is_digit(text[size])) return 0;
-  const char exponent = text.starts_with("0x") || text.starts_with("0X") ? 'p' : 'e';
-  for (++size; size < text.size(); ++size) {
-    const char c = text[size];
-    const bool sign = (c == '+' || c == '-') && lower(text[size - 1]) == exponent;
-    if (!is_word_char(c) && c != '.' && c != '\'' && !sign) break;
-  }
-  return size;
+  // Lexing all the rest for each number of an expression would take quadratic time.
+  constexpr std::size_t kLongestNumber = 1024;
+  if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return 0;
+  const source::Token first = source::lex(text.substr(0, kLongestNumber)).front();
+  if (first.kind != source::TokenKind::number) return 0;
+  // In a job `0xFE+1` is a sum, though C++ takes it for one malformed number.
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  return is_hex ? std::min(first.text.find_first_of("+-"), first.text.size()) : first.text.size();
 }
 
 std::vector<std::string_view> names_in(std::string_view code) {
   std::vector<std::string_view> names;
-  for (std::size_t at = 0; at < code.size();) {
-    const auto rest = code.substr(at);
-    if (const auto number = number_length(rest)) {
-      at += number;
-    } else if (const auto name = name_length(rest)) {
-      const auto before = code.substr(0, at);
-      if (!before.ends_with('.') && !before.ends_with("->")) names.push_back(rest.substr(0, name));
-      at += name;
-    } else {
-      at += inert_length(rest);
-    }
-  }
+  add_names(source::lex(code), names);
   return names;
 }
 
@@ -95,10 +76,6 @@ std::size_t character_start(std::string_view text, std::size_t at) {
 std::string in_quotes(std::string_view text) {
   const std::size_t size = character_start(text, kLongestQuote);
   return formatted("'{}{}'", text.substr(0, size), text.size() > size ? "..." : "");
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& known) {
@@ -117,4 +94,4 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
   return "; the known ones are " + joined(known);
 }
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

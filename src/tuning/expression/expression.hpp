@@ -8,9 +8,9 @@
 #include <string_view>
 #include <variant>
 
-#include "runner/job/value.hpp"
+#include "tuning/expression/number.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 /// The deepest that JSON, an expression or a chain of parameters may nest.
 constexpr int kMaxDepth = 64;
@@ -28,4 +28,4 @@ std::string value_of(std::string_view expression, const Params& params);
 /// Replaces each `${expression}` by its value, and `$${` by `${`. Throws `ArgumentError`.
 std::string interpolate(std::string_view text, const Params& params);
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -1,4 +1,4 @@
-#include "runner/job/arithmetic.hpp"
+#include "tuning/expression/arithmetic.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 namespace {
 
 // Wide enough that no operation on two signed 64-bit integers overflows it.
@@ -99,4 +99,4 @@ Number calculate(char operation, const Number& operand) {
   return calculate(std::int64_t{0}, "-", operand);
 }
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "runner/job/document.hpp"
-#include "runner/job/params.hpp"
+#include "tuning/assignments.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 /// A configuration's number. The first axis changes slowest.
 using Point = std::uint32_t;
@@ -23,7 +22,7 @@ struct Axis {
   std::size_t choice_at(Point point) const { return point / stride % values.size(); }
 };
 
-/// The configurations of a job's `tune`.
+/// Every combination of the axes' values, and which of them may be tried.
 struct Space {
   /// Sets the strides, and allows nothing yet. Throws `ArgumentError` past the limit on its size.
   explicit Space(std::vector<Axis> its_axes);
@@ -40,12 +39,4 @@ struct Space {
   std::vector<Point> allowed;
 };
 
-/// An axis that `overrides` names has only that value. Throws `ArgumentError`.
-Space read_space(const Document& document, const Overrides& overrides);
-
-/// The names in the job's `tune.space`, if it has one.
-std::vector<std::string> axis_names(const Document& document);
-/// Whether the job's parameters meet its constraints.
-bool meets_constraints(const Document& document, const Overrides& overrides);
-
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "runner/job/value.hpp"
+#include "tuning/expression/number.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 /// One of C's binary operators, or `ceil_div`, `min` or `max`. An operator that needs integers
 /// also takes whole doubles. Throws `ArgumentError` for overflow and division by zero.
@@ -13,4 +13,4 @@ Number calculate(const Number& left, std::string_view operation, const Number& r
 /// One of `+`, `-`, `!` and `~`.
 Number calculate(char operation, const Number& operand);
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -1,4 +1,4 @@
-#include "runner/job/expression.hpp"
+#include "tuning/expression/expression.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "runner/job/arithmetic.hpp"
-#include "runner/job/words.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tuning/expression/arithmetic.hpp"
+#include "tuning/expression/words.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 namespace {
 
 // Each with its precedence. An operator stands before those that it starts with.
@@ -141,8 +141,8 @@ class Evaluator {
     return value;
   }
 
-  // Why the text of a parameter is no expression, if it looks like one.
-  std::string fault_in(const std::string& text) const {
+  // The end of a message: the error in a parameter's text, unless that is a mere name.
+  std::string why_no_number(const std::string& text) const {
     if (is_identifier(text)) return {};
     Params numbers = params_;
     std::erase_if(numbers, [](const auto& param) {
@@ -164,7 +164,7 @@ class Evaluator {
         return Evaluator(text, {}).whole();  // as `true` or `1.5f`
       } catch (const ArgumentError&) {
         throw ArgumentError(formatted("parameter '{}' is {}, which gives no number{}", name,
-                                      in_quotes(text), fault_in(text)));
+                                      in_quotes(text), why_no_number(text)));
       }
     }
     if (name == "true" || name == "false") return std::int64_t{name == "true" ? 1 : 0};
@@ -219,4 +219,4 @@ std::string interpolate(std::string_view text, const Params& params) {
   return result.append(text);
 }
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

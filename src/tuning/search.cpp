@@ -1,4 +1,4 @@
-#include "runner/tune/search.hpp"
+#include "tuning/search.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <random>
 #include <set>
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 namespace {
 
 constexpr std::size_t kModelPoints = 256;
@@ -97,7 +97,7 @@ class RankModel {
   std::vector<double> weights_;
 };
 
-// In a large space, a random draw would miss them.
+// In a large space, a random draw would miss the points next to a fast one.
 void add_neighbours(const Space& space, const Tried& tried, Point point, std::set<Point>& found) {
   constexpr std::size_t kReach = 16;
   for (const Axis& axis : space.axes) {
@@ -137,4 +137,4 @@ std::vector<Point> next_batch(const Space& space, const Tried& tried, std::size_
   return batch;
 }
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -1,14 +1,14 @@
 // Which configurations to try. It is exhaustive if the budget allows. Otherwise it tries a random
-// few, fits a Gaussian process to their ranks, and goes on with those that it expects most of.
+// few, fits a Gaussian process to their ranks, and goes on with those predicted fastest.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <vector>
 
-#include "runner/tune/space.hpp"
+#include "tuning/space.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 
 /// The time of each configuration that was tried: infinite if it failed.
 using Tried = std::map<Point, double>;
@@ -18,4 +18,4 @@ using Tried = std::map<Point, double>;
 std::vector<Point> next_batch(const Space& space, const Tried& tried, std::size_t budget,
                               std::uint64_t seed);
 
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -1,74 +1,17 @@
-#include "runner/tune/search.hpp"
+#include "tuning/search.hpp"
 
 #include <cmath>
 #include <cstdio>
 #include <cukiln/error.hpp>
 
 #include "common/expect.hpp"
-#include "runner/job/job.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tuning/constraints.hpp"
 #include "tuning/samples.hpp"
 
-namespace cukiln::runner {
+namespace cukiln::tuning {
 namespace {
-
-Document tuned_job(const std::string& space, const std::string& constraints,
-                   const std::string& more = "") {
-  return parse_document({"job.json", "",
-                         formatted(R"({{{} "tune": {{"space": {{{}}}, "constraints": [{}]}}}})",
-                                   more, space, constraints)});
-}
-
-std::string allowed_in(const Space& space) {
-  std::vector<std::string> lines;
-  for (const Point point : space.allowed) lines.push_back(spelled(space.settings_at(point)));
-  return joined(lines);
-}
-
-TEST(Space, ConstraintsSeeDerivedParameters) {
-  const Document job = tuned_job(R"("X": [1, 2, 4], "Y": [8, 16], "ON": [true, false])",
-                                 R"("ALL <= LIMIT", "ON || X > 1", "X != 2")",
-                                 R"("params": {"LIMIT": 32, "ALL": "AREA", "AREA": "X * Y"},)");
-  EXPECT_EQ(allowed_in(read_space(job, {})),
-            "X=1 Y=8 ON=true, X=1 Y=16 ON=true, X=4 Y=8 ON=true, X=4 Y=8 ON=false");
-  EXPECT_EQ(allowed_in(read_space(job, {{"LIMIT", "16"}, {"Y", "3"}, {"ON", "false"}})),
-            "X=4 Y=3 ON=false");
-}
-
-TEST(Space, ValueMayUseAnotherAxis) {
-  const Document job =
-      tuned_job(R"("X": [1, 2], "Y": ["X", "3 * X"], "T": "float")", R"("Y >= 2 && Y < 6")");
-  EXPECT_EQ(allowed_in(read_space(job, {})), "X=1 Y=3 * X T=float, X=2 Y=X T=float");
-}
-
-TEST(Space, MistakesAreNamed) {
-  const auto refuses = [](const Document& job, std::initializer_list<std::string_view> words) {
-    return test::throws<ArgumentError>([&] { read_space(job, {}); }, words);
-  };
-  EXPECT_TRUE(refuses(tuned_job(R"("X": [1, 1])", ""), {"tune.space.X[1]", "twice"}));
-  EXPECT_TRUE(refuses(tuned_job(R"("X": [])", ""), {"tune.space.X", "empty"}));
-  EXPECT_TRUE(refuses(tuned_job(R"("X": [1, 0])", R"("4 % X == 0")"), {"constraints[0]", "X=0"}));
-  EXPECT_TRUE(refuses(tuned_job(R"("XX": [1])", R"("XY > 0")"), {"'XY'", "'XX'"}));
-  EXPECT_TRUE(refuses(tuned_job(R"("X": [1])", R"("X > 0", "X > 1")"),
-                      {"constraints[1]", "no configuration"}));
-  std::vector<std::string> axes(70);
-  for (std::size_t n = 0; n < axes.size(); ++n) axes[n] = formatted(R"("P{}": [0, 1])", n);
-  EXPECT_TRUE(refuses(tuned_job(joined(axes), ""), {"10^7"}));
-}
-
-TEST(DataKey, ChangesOnlyWithWhatTheArraysUse) {
-  const auto differs = [](const std::string& more, const char* name) {
-    const Document job = tuned_job(
-        R"("N": [1, 2], "BN": [1, 2], "D": [1, 2])", "",
-        R"("params": {"TWICE": "2 * N"}, "defines": {"X": "${D}"}, "launches": [{"block": "BN"}], "buffers": {"x": {"shape": "TWICE"}},)" +
-            more);
-    return data_key(job, {}) != data_key(job, {{name, "2"}});
-  };
-  EXPECT_TRUE(differs("", "N"));
-  EXPECT_FALSE(differs("", "BN") || differs("", "D") || differs(R"("reference": [],)", "BN"));
-  EXPECT_TRUE(differs(R"("reference": [],)", "D"));
-}
 
 template <class Time>
 Tried searched(const Space& space, std::size_t budget, std::uint64_t seed, Time time_of) {
@@ -83,11 +26,10 @@ Tried searched(const Space& space, std::size_t budget, std::uint64_t seed, Time 
 }
 
 Space five_axes() {
-  return read_space(
-      tuned_job(
-          R"("A": [0, 1, 2, 3, 4], "B": [0, 1, 2, 3, 4], "C": [0, 1, 2, 3, 4], "D": [0, 1, 2, 3, 4], "E": [0, 1, 2])",
-          R"("A + B != 3")"),
-      {});
+  const std::vector<std::string> five{"0", "1", "2", "3", "4"};
+  Space space({{"A", five}, {"B", five}, {"C", five}, {"D", five}, {"E", {"0", "1", "2"}}});
+  space.allowed = Constraints{{{"A", {"0"}}, {"B", {"0"}}}, {{"A + B != 3"}}}.allowed_in(space);
+  return space;
 }
 
 TEST(Search, IsExhaustiveIfTheBudgetAllowsAndOtherwiseSpendsIt) {
@@ -119,7 +61,7 @@ TEST(Search, FindsTheBottomOfABowl) {
 // The medians of an exhaustive search of kernels/matmul.json at 4096^3, on an H100 with CUDA 13.0.
 // The first line names the columns, and the last column is the time.
 std::pair<Space, Tried> recorded_search() {
-  const std::string text = read_text_file(GOLDEN_DIR "/../recorded/matmul_h100.csv");
+  const std::string text = read_text_file(TUNING_TEST_DIR "/recorded/matmul_h100.csv");
   std::vector<std::vector<std::string_view>> rows;
   for (const auto line : split(trimmed(text), '\n')) rows.push_back(split(line, ','));
   std::vector<Axis> axes(rows[0].size() - 1);
@@ -190,4 +132,4 @@ TEST(Samples, EndWhenQuietOrClearlySlowOrOutOfTime) {
 }
 
 }  // namespace
-}  // namespace cukiln::runner
+}  // namespace cukiln::tuning

@@ -1,0 +1,35 @@
+#include "support/type_names.hpp"
+
+#include <utility>
+
+namespace cukiln {
+
+Scalar scalar_of_type(std::string_view name) {
+  static constexpr std::pair<std::string_view, Scalar> kTypes[] = {
+      {"bool", Scalar::boolean},
+      {"char", detail::scalar_of<char>()},  // device code follows the host
+      {"signed char", Scalar::int8},
+      {"unsigned char", Scalar::uint8},
+      {"char8_t", Scalar::uint8},
+      {"short", Scalar::int16},
+      {"unsigned short", Scalar::uint16},
+      {"char16_t", Scalar::uint16},
+      {"int", Scalar::int32},
+      {"unsigned int", Scalar::uint32},
+      {"char32_t", Scalar::uint32},
+      {"long", Scalar::int64},
+      {"unsigned long", Scalar::uint64},
+      {"long long", Scalar::int64},
+      {"unsigned long long", Scalar::uint64},
+      {"__half", Scalar::float16},
+      {"__nv_bfloat16", Scalar::bfloat16},
+      {"float", Scalar::float32},
+      {"double", Scalar::float64},
+  };
+  for (const auto& [spelling, scalar] : kTypes) {
+    if (spelling == name) return scalar;
+  }
+  return Scalar::other;
+}
+
+}  // namespace cukiln

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cukiln/argument.hpp>
+#include <string_view>
+
+namespace cukiln {
+
+/// The scalar of a C++ type, spelled as a demangler does, as in `unsigned int` or `__half`.
+/// `Scalar::other` for any other text.
+Scalar scalar_of_type(std::string_view name);
+
+}  // namespace cukiln
