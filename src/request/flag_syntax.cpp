@@ -46,7 +46,6 @@ void split_words(std::string_view text, std::vector<std::string>& words) {
 
 // Takes the first word, and the second if it is the value.
 Flag take_flag(std::span<const std::string>& words) {
-  using Takes = FlagRule::Takes;
   const std::string& word = words.front();
   words = words.subspan(1);
   const auto name = std::string_view(word).substr(0, word.find_first_of("= "));
@@ -54,7 +53,8 @@ Flag take_flag(std::span<const std::string>& words) {
     if (name != rule.long_name && name != rule.short_name) continue;
     if (name != word) return {&rule, std::string(trimmed(word.substr(name.size() + 1))), {word}};
     const bool value_follows = !words.empty() && !words.front().starts_with('-');
-    if (rule.takes == Takes::nothing || (rule.takes == Takes::optional_value && !value_follows)) {
+    if (rule.takes == FlagRule::Takes::nothing ||
+        (rule.takes == FlagRule::Takes::optional_value && !value_follows)) {
       return {&rule, "", {word}};
     }
     if (words.empty()) throw ArgumentError(formatted("the option {} needs a value", word));
@@ -66,7 +66,7 @@ Flag take_flag(std::span<const std::string>& words) {
     const bool matches =
         word.starts_with(rule.short_name) || (rule.short_name == "-W" && word.starts_with("--W"));
     // NVRTC's -Ofc and -Ofast-compile are not levels of -O.
-    if (rule.takes == Takes::attached_value && matches && !word.starts_with("-Of")) {
+    if (rule.takes == FlagRule::Takes::attached_value && matches && !word.starts_with("-Of")) {
       return {&rule, word.substr(rule.short_name.size()), {word}};
     }
   }

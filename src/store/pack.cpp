@@ -40,6 +40,18 @@ struct cukiln::Tags<cukiln::store::PackEntries> {
 namespace cukiln::store {
 namespace {
 
+void check_pack_magic(std::string_view start, std::string_view name) {
+  if (start.size() <= kPackMagic.size() || !start.starts_with(kPackMagic)) {
+    throw ArgumentError(formatted("{} is not a cukiln pack, or its start is damaged", name));
+  }
+  const auto version = static_cast<std::uint8_t>(start[kPackMagic.size()]);
+  if (version < 1 || version > kPackVersion) {
+    throw ArgumentError(
+        formatted("{} is a pack of version {}, but this cukiln reads versions 1 to {}", name,
+                  version, kPackVersion));
+  }
+}
+
 bool take_entries(std::string_view bytes, Pack& pack) {
   const auto entries = from_tagged<PackEntries>(bytes);
   if (!entries) return false;
@@ -63,18 +75,6 @@ std::string seal_pack(const Pack& pack) {
   for (const auto& [key, payload] : pack.entries) entries.all.push_back({key, payload});
   const std::string bytes = to_tagged(entries);
   return std::string(kPackMagic) + encode(kPackVersion, digest_of(bytes)) + bytes;
-}
-
-void check_pack_magic(std::string_view start, std::string_view name) {
-  if (start.size() < kPackMagicBytes || !start.starts_with(kPackMagic)) {
-    throw ArgumentError(formatted("{} is not a cukiln pack, or its start is damaged", name));
-  }
-  const auto version = static_cast<std::uint8_t>(start[kPackMagic.size()]);
-  if (version < 1 || version > kPackVersion) {
-    throw ArgumentError(
-        formatted("{} is a pack of version {}, but this cukiln reads versions 1 to {}", name,
-                  version, kPackVersion));
-  }
 }
 
 Pack unseal_pack(std::string_view bytes, std::string_view name) {

@@ -7,7 +7,6 @@
 //              version 1: a list of a key and a payload, as in support/encoding.hpp
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -18,7 +17,6 @@
 namespace cukiln::store {
 
 constexpr std::uint8_t kPackVersion = 2;
-constexpr std::size_t kPackMagicBytes = 12;
 
 struct Pack {
   /// That of the file that it was read from. It decides the keys and the payloads too.
@@ -27,10 +25,6 @@ struct Pack {
 };
 
 std::string seal_pack(const Pack& pack);
-
-/// Throws `ArgumentError`, naming `name`, unless the first `kPackMagicBytes` of `start` are those
-/// of a pack of a known version.
-void check_pack_magic(std::string_view start, std::string_view name);
 
 /// Throws `ArgumentError`, naming `name`, unless `bytes` is a whole pack of a known version.
 Pack unseal_pack(std::string_view bytes, std::string_view name);
