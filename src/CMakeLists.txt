@@ -1,16 +1,30 @@
-# A layer is every source file of one folder. The library takes the layers' objects; the tools and
-# the unit tests, which see more than the library exports, link `cukiln_internals`.
+# Each target is the source files of one folder. The library takes the objects that it needs; the
+# tools and the unit tests, which see more than the library exports, link `cukiln_internals`.
+set(worker_parts source worker)
+set(runner_parts instrument)
+set(shared_parts support lexer ptx store request config cache compile tuning driver)
+set(api_parts runtime capi)
+
+foreach(part support source ptx store request config cache compile worker tuning driver runtime capi)
+  file(GLOB_RECURSE ${part}_sources CONFIGURE_DEPENDS ${part}/*.cpp)
+endforeach()
+set(lexer_sources ${CMAKE_CURRENT_SOURCE_DIR}/source/lexer.cpp)
+file(GLOB_RECURSE instrument_sources CONFIGURE_DEPENDS ptx/instrument/*.cpp)
+list(REMOVE_ITEM source_sources ${lexer_sources})
+list(REMOVE_ITEM ptx_sources ${instrument_sources})
+
 set(library_objects)
 set(internal_objects)
-foreach(layer support source ptx store request config cache worker compile tuning driver runtime capi)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  add_library(cukiln_${layer} OBJECT ${sources})
-  target_link_libraries(cukiln_${layer} PRIVATE cukiln_private_headers)
-  target_compile_definitions(cukiln_${layer} PRIVATE
+foreach(part IN LISTS worker_parts runner_parts shared_parts api_parts)
+  add_library(cukiln_${part} OBJECT ${${part}_sources})
+  target_link_libraries(cukiln_${part} PRIVATE cukiln_private_headers)
+  target_compile_definitions(cukiln_${part} PRIVATE
     CUKILN_BUILD_CUDA_INCLUDE_DIR="${CUKILN_CUDA_INCLUDE_DIR}")
-  list(APPEND library_objects $<TARGET_OBJECTS:cukiln_${layer}>)
-  if(NOT layer MATCHES "^(runtime|capi)$")
-    list(APPEND internal_objects $<TARGET_OBJECTS:cukiln_${layer}>)
+  if(part IN_LIST shared_parts OR part IN_LIST api_parts)
+    list(APPEND library_objects $<TARGET_OBJECTS:cukiln_${part}>)
+  endif()
+  if(NOT part IN_LIST api_parts)
+    list(APPEND internal_objects $<TARGET_OBJECTS:cukiln_${part}>)
   endif()
 endforeach()
 
@@ -59,6 +73,10 @@ else()
   target_link_options(cukiln INTERFACE
     $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:LINKER:-z,nodelete>)
   target_link_libraries(cukiln INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
+  # CMake puts this in the run path of what links the library, as it does for a shared one, and the
+  # library looks along that path for its worker.
+  target_link_directories(cukiln INTERFACE
+    $<BUILD_INTERFACE:$<TARGET_FILE_DIR:cukiln>> $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

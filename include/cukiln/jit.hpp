@@ -56,7 +56,7 @@ struct JitOptions {
   std::optional<bool> may_compile{};
   /// The program `cukiln-worker`. `CUKILN_WORKER_PATH`; the first one found.
   std::filesystem::path worker_path{};
-  /// The most bytes of code and sources to keep in memory for modules that no handle refers to.
+  /// The most compiled code to keep in memory for modules that no handle refers to.
   std::uint64_t memory_cache_bytes = std::uint64_t{512} << 20;
 };
 

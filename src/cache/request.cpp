@@ -48,8 +48,8 @@ std::string Request::label() const {
 
 std::vector<InputFile> inputs_of(const Unit& unit) {
   std::map<std::string, std::string> digests;
-  for (const auto& file : unit.snapshot->files()) {
-    digests[file.path] = file.bytes ? digest_of(*file.bytes).hex() : "";
+  for (const auto& [path, digest] : unit.snapshot->digests()) {
+    digests[path] = digest ? digest->hex() : "";
   }
   if (unit.given.is_file) digests[unit.given.name] = digest_of(unit.given.code).hex();
   for (const Linked& linked : unit.given.links) {

@@ -6,27 +6,25 @@
 
 namespace cukiln::compile {
 
-/// Takes one batch from "not in the cache" to served, failed, or due for another try.
+/// Takes each request of a batch from "not in the cache" to served, failed, or due for another try.
 struct BatchRunner {
-  void run(const Batch& batch, bool more_are_queued) const;
+  BatchResults run(const Batch& batch, bool more_are_queued) const;
 
   const Settings& settings;
   const Toolchain& toolchain;
   ArtifactCache& cache;
   /// Null if there is none.
-  store::RemoteStore* remote;
+  const store::Store* remote;
   WorkerPool& workers;
   const Logger& log;
   Counters& counters;
 
  private:
-  class Turns;
-
-  Batch claim(const Batch& batch, Turns& turns) const;
-  std::optional<std::string> bar_to_compiling(const Recipe& recipe) const;
-  void serve_or_refuse(PendingRequest& job, const std::string& bar) const;
-  void deliver(const Batch& batch, Reply reply) const;
-  void fail(const Batch& batch, const Reply& reply) const;
+  Reply compile(const Batch& batch, bool more_are_queued) const;
+  RequestResult publish(const Batch& batch, Reply reply) const;
+  RequestResult without_artifact(const Request& request, const Reply& reply,
+                                 std::size_t batch_size) const;
+  RequestResult without_compiler(const Request& request, const std::string& why) const;
 };
 
 }  // namespace cukiln::compile

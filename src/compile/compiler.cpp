@@ -10,6 +10,7 @@
 #include "compile/scheduler.hpp"
 #include "compile/worker_pool.hpp"
 #include "request/names.hpp"
+#include "store/remote_store.hpp"
 #include "support/encoding.hpp"
 #include "support/machine.hpp"
 
@@ -55,7 +56,7 @@ struct Compiler::ProcessState {
                                                          : workers_that_fit(),
                    .has_spare = !compiler.settings_.workers,
                    .idle_time = compiler.settings_.worker_idle_time,
-                   .run = [this](const Batch& batch, bool more) { runner.run(batch, more); },
+                   .run = [this](const Batch& batch, bool more) { return runner.run(batch, more); },
                    .shrink = [this](std::size_t count) { workers.shrink_to(count); }}) {}
   ~ProcessState() { workers.cancel(); }
 
@@ -64,7 +65,7 @@ struct Compiler::ProcessState {
   WorkerPool workers;
   BatchRunner runner;
   Scheduler scheduler;
-  ProcessState* inherited = nullptr;  // can be neither used nor destroyed
+  ProcessState* inherited = nullptr;  // a parent's, whose threads do not exist here to be joined
 };
 
 Compiler::Compiler(Settings settings, LogCallback log)
@@ -94,56 +95,56 @@ std::shared_ptr<const Unit> Compiler::unit_for(const Unit& unit, std::string arc
 }
 
 Batch Compiler::start(const std::vector<Request>& requests, Priority priority) {
-  Batch jobs;
+  Batch batch;
   Batch misses;
   for (const Request& request : requests) {
-    const auto& job = jobs.emplace_back(std::make_shared<PendingRequest>(request));
-    if (auto hit = cache_.find(request, ArtifactCache::Attempt::first)) {
-      job->served = std::move(*hit);
-      job->done = true;
+    const auto& pending = batch.emplace_back(std::make_shared<PendingRequest>(request));
+    if (auto hit = cache_.find(request)) {
+      pending->served = std::move(*hit);
+      pending->done = true;
     } else {
-      job->expect_more = priority != Priority::prefetch && !request.names.empty();
-      job->is_cxx20 = std::ranges::any_of(request.names, needs_cxx20);
-      misses.push_back(job);
+      pending->expect_more = priority != Priority::prefetch && !request.names.empty();
+      pending->is_cxx20 = std::ranges::any_of(request.names, needs_cxx20);
+      misses.push_back(pending);
     }
   }
-  if (misses.empty()) return jobs;
+  if (misses.empty()) return batch;
 
   const Batch ours = misses;
   process_state().scheduler.submit(misses, priority);
   for (std::size_t at = 0, miss = 0; miss < ours.size(); ++at) {
-    if (jobs[at] == ours[miss]) jobs[at] = misses[miss++];
+    if (batch[at] == ours[miss]) batch[at] = misses[miss++];
   }
-  return jobs;
+  return batch;
 }
 
-Served Compiler::finish(std::shared_ptr<PendingRequest> job) {
-  job = revived(std::move(job));
-  if (!job->done) {
+Served Compiler::finish(std::shared_ptr<PendingRequest> pending) {
+  pending = in_this_process(std::move(pending));
+  if (!pending->done) {
     Scheduler& scheduler = process_state().scheduler;
-    scheduler.promote(job, Priority::awaited);
-    scheduler.wait([&] { return job->done.load(); });
+    scheduler.promote(pending, Priority::awaited);
+    scheduler.wait([&] { return pending->done.load(); });
   }
-  if (job->error) std::rethrow_exception(job->error);
-  if (recorder_) recorder_->note(job->request);
-  return job->served;
+  if (pending->error) std::rethrow_exception(pending->error);
+  if (recorder_) recorder_->note(pending->request);
+  return pending->served;
 }
 
-void Compiler::await(const Batch& jobs, const std::function<void(std::size_t)>& progress) {
+void Compiler::await(const Batch& batch, const std::function<void(std::size_t)>& progress) {
   const auto count_done = [&] {
     return static_cast<std::size_t>(
-        std::ranges::count_if(jobs, [](const auto& job) { return job->done.load(); }));
+        std::ranges::count_if(batch, [](const auto& pending) { return pending->done.load(); }));
   };
   for (std::size_t done = count_done();; done = count_done()) {
     if (progress) progress(done);
-    if (done == jobs.size()) return;
+    if (done == batch.size()) return;
     process_state().scheduler.wait([&] { return count_done() > done; });
   }
 }
 
-std::shared_ptr<PendingRequest> Compiler::revived(std::shared_ptr<PendingRequest> job) {
-  if (job->done || job->scheduler == &process_state().scheduler) return job;
-  return start({job->request}, Priority::background).front();
+std::shared_ptr<PendingRequest> Compiler::in_this_process(std::shared_ptr<PendingRequest> pending) {
+  if (pending->done || pending->scheduler == &process_state().scheduler) return pending;
+  return start({pending->request}, Priority::background).front();
 }
 
 JitStats Compiler::stats() const {
@@ -153,8 +154,10 @@ JitStats Compiler::stats() const {
 }
 
 const Toolchain& Compiler::toolchain() {
+  if (const std::lock_guard lock(mutex_); toolchain_) return *toolchain_;
+  Toolchain found = find_toolchain(settings_);  // not under the lock, since it may load the driver
   const std::lock_guard lock(mutex_);
-  if (!toolchain_) toolchain_ = find_toolchain(settings_);
+  if (!toolchain_) toolchain_ = std::move(found);
   return *toolchain_;
 }
 

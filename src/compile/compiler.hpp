@@ -30,27 +30,29 @@ class Compiler {
   /// The same program for another GPU.
   std::shared_ptr<const Unit> unit_for(const Unit& unit, std::string arch);
 
-  /// One job for each request. Those that a cache can serve are done on return.
+  /// One `PendingRequest` for each request. Those that a cache can serve are done on return.
   Batch start(const std::vector<Request>& requests, Priority priority);
 
-  /// Puts the job first, waits for it, and throws its error.
-  Served finish(std::shared_ptr<PendingRequest> job);
+  /// Puts the request first, waits for it, and throws its error.
+  Served finish(std::shared_ptr<PendingRequest> pending);
 
-  /// Waits for all the jobs, in their turn, and reports how many are done whenever that grows.
-  void await(const Batch& jobs, const std::function<void(std::size_t)>& progress);
+  /// Waits for all the requests, without raising their priority, and reports how many are done
+  /// whenever that grows.
+  void await(const Batch& batch, const std::function<void(std::size_t)>& progress);
 
-  /// The job to watch in place of `job`: itself, unless it stayed behind in a fork's parent.
-  std::shared_ptr<PendingRequest> revived(std::shared_ptr<PendingRequest> job);
+  /// What to watch in place of `pending`: itself, unless it was queued before a fork, in the
+  /// parent. Then the request is started again here.
+  std::shared_ptr<PendingRequest> in_this_process(std::shared_ptr<PendingRequest> pending);
 
   Served get(const Request& request) { return finish(start({request}, Priority::awaited).front()); }
 
+  const Toolchain& toolchain();
   const Logger& log() const { return log_; }
   JitStats stats() const;
 
  private:
   struct ProcessState;
 
-  const Toolchain& toolchain();
   ProcessState& process_state();
   void expose_texts(Recipe& recipe) const;
 

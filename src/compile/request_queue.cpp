@@ -23,64 +23,68 @@ std::size_t batch_size_for(std::size_t names, std::size_t workers) {
   return std::max<std::size_t>(divided_up(names, workers * rounds), 1);
 }
 
-void RequestQueue::push(std::shared_ptr<PendingRequest> job) {
-  lines_.at(static_cast<std::size_t>(job->priority)).push_back(std::move(job));
+void RequestQueue::push(std::shared_ptr<PendingRequest> pending) {
+  lists_.at(static_cast<std::size_t>(pending->priority)).push_back(std::move(pending));
 }
 
-void RequestQueue::promote(const std::shared_ptr<PendingRequest>& job, Priority priority) {
-  if (priority >= job->priority) return;
-  const bool was_queued = lines_.at(static_cast<std::size_t>(job->priority)).remove(job) > 0;
-  job->priority = priority;
+void RequestQueue::promote(const std::shared_ptr<PendingRequest>& pending, Priority priority) {
+  if (priority >= pending->priority) return;
+  const bool was_queued =
+      lists_.at(static_cast<std::size_t>(pending->priority)).remove(pending) > 0;
+  pending->priority = priority;
   if (!was_queued) return;
-  if (job->batch_size > 1) job->batch_size = 0;
-  push(job);
+  if (pending->batch_size > 1) pending->batch_size = 0;
+  push(pending);
 }
 
 Batch RequestQueue::take(std::size_t workers, Priority lowest) {
   const auto now = Clock::now();
   for (std::size_t priority = 0; priority <= static_cast<std::size_t>(lowest); ++priority) {
-    Line& line = lines_.at(priority);
-    const auto first = std::ranges::find_if(line, [&](auto& job) { return can_start(*job, now); });
-    if (first != line.end()) return take_from(line, first, workers);
+    List& list = lists_.at(priority);
+    const auto first =
+        std::ranges::find_if(list, [&](auto& pending) { return can_start(*pending, now); });
+    if (first != list.end()) return take_from(list, first, workers);
   }
   return {};
 }
 
-Batch RequestQueue::take_from(Line& line, Line::iterator first, std::size_t workers) {
+Batch RequestQueue::take_from(List& list, List::iterator first, std::size_t workers) {
   const auto now = Clock::now();
   std::size_t size = (*first)->batch_size;
-  std::vector<Line::iterator> peers{first};
+  std::vector<List::iterator> peers{first};
   const std::size_t enough = size > 0 ? size : workers * kMaxBatch;
-  for (auto job = std::next(first); job != line.end() && peers.size() < enough; ++job) {
-    if (can_share_compile(**first, **job) && can_start(**job, now)) peers.push_back(job);
+  for (auto pending = std::next(first); pending != list.end() && peers.size() < enough; ++pending) {
+    if (can_share_compile(**first, **pending) && can_start(**pending, now))
+      peers.push_back(pending);
   }
   if (size == 0) size = batch_size_for(peers.size(), workers);
   peers.resize(std::min(peers.size(), size));
 
   Batch batch;
-  for (const auto& job : peers) {
-    taken_.insert((*job)->request.key);
-    batch.push_back(std::move(*job));
-    line.erase(job);
+  for (const auto& pending : peers) {
+    taken_.insert((*pending)->request.key);
+    batch.push_back(std::move(*pending));
+    list.erase(pending);
   }
   return batch;
 }
 
-bool RequestQueue::can_start(const PendingRequest& job, Clock::time_point now) const {
-  return job.not_before <= now && !taken_.contains(job.request.key);
+bool RequestQueue::can_start(const PendingRequest& pending, Clock::time_point now) const {
+  return pending.not_before <= now && !taken_.contains(pending.request.key);
 }
 
 std::size_t RequestQueue::size() const {
-  return lines_[0].size() + lines_[1].size() + lines_[2].size();
+  return lists_[0].size() + lists_[1].size() + lists_[2].size();
 }
 
 std::size_t RequestQueue::size(Priority priority) const {
-  return lines_.at(static_cast<std::size_t>(priority)).size();
+  return lists_.at(static_cast<std::size_t>(priority)).size();
 }
 
 bool RequestQueue::has_more_for(const Unit& unit) const {
-  return std::ranges::any_of(lines_, [&](const Line& line) {
-    return std::ranges::any_of(line, [&](auto& job) { return job->request.unit.get() == &unit; });
+  return std::ranges::any_of(lists_, [&](const List& list) {
+    return std::ranges::any_of(list,
+                               [&](auto& pending) { return pending->request.unit.get() == &unit; });
   });
 }
 

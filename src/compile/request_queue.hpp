@@ -5,12 +5,14 @@
 #include <chrono>
 #include <exception>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <vector>
 
 #include "cache/request.hpp"
+#include "compile/request_result.hpp"
 
 namespace cukiln::compile {
 
@@ -23,7 +25,7 @@ struct PendingRequest {
   explicit PendingRequest(Request its_request) : request(std::move(its_request)) {}
 
   const Request request;
-  /// Once this is set, so is `served` or `error`, for good.
+  /// Once this is set, `served` or `error` is too, and neither changes again.
   std::atomic<bool> done = false;
   Served served;
   std::exception_ptr error;
@@ -42,6 +44,8 @@ struct PendingRequest {
 };
 
 using Batch = std::vector<std::shared_ptr<PendingRequest>>;
+/// One for each request of a batch.
+using BatchResults = std::map<std::shared_ptr<PendingRequest>, RequestResult>;
 
 /// The size of equal batches that spread `names` over `workers`.
 std::size_t batch_size_for(std::size_t names, std::size_t workers);
@@ -49,25 +53,25 @@ std::size_t batch_size_for(std::size_t names, std::size_t workers);
 /// Decides what is compiled next, and with what. Not thread-safe.
 class RequestQueue {
  public:
-  void push(std::shared_ptr<PendingRequest> job);
-  void promote(const std::shared_ptr<PendingRequest>& job, Priority priority);
+  void push(std::shared_ptr<PendingRequest> pending);
+  void promote(const std::shared_ptr<PendingRequest>& pending, Priority priority);
 
-  /// The first job that can start, with those that can share its compile. Until it is released,
-  /// no job with the same key can start.
+  /// The first request that can start, with those that can share its compile. Until it is released,
+  /// no request with the same key can start.
   Batch take(std::size_t workers, Priority lowest);
-  void release(const PendingRequest& job) { taken_.erase(job.request.key); }
+  void release(const PendingRequest& pending) { taken_.erase(pending.request.key); }
 
   std::size_t size() const;
   std::size_t size(Priority priority) const;
   bool has_more_for(const Unit& unit) const;
 
  private:
-  using Line = std::list<std::shared_ptr<PendingRequest>>;
+  using List = std::list<std::shared_ptr<PendingRequest>>;
 
-  Batch take_from(Line& line, Line::iterator first, std::size_t workers);
-  bool can_start(const PendingRequest& job, Clock::time_point now) const;
+  Batch take_from(List& list, List::iterator first, std::size_t workers);
+  bool can_start(const PendingRequest& pending, Clock::time_point now) const;
 
-  std::array<Line, 3> lines_;  // by priority
+  std::array<List, 3> lists_;  // by priority
   std::set<Digest> taken_;
 };
 

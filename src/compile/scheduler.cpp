@@ -10,10 +10,12 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kPostponedPoll = 10ms;
-constexpr int kLastThreadPatience = 6;  // it has the precompiled headers that are most wanted
+// The last worker stays longer, since it has the precompiled headers that are most wanted.
+constexpr int kLastThreadIdleFactor = 6;
 
-auto identity_of(const PendingRequest& job) {
-  return std::pair<const Snapshot*, Digest>(job.request.unit->snapshot.get(), job.request.key);
+auto identity_of(const PendingRequest& pending) {
+  return std::pair<const Snapshot*, Digest>(pending.request.unit->snapshot.get(),
+                                            pending.request.key);
 }
 
 }  // namespace
@@ -28,34 +30,34 @@ Scheduler::~Scheduler() {
   for (auto& thread : ended_) thread.join();
 }
 
-void Scheduler::submit(Batch& jobs, Priority priority) {
+void Scheduler::submit(Batch& batch, Priority priority) {
   const std::lock_guard lock(mutex_);
   const std::size_t batch_size =
-      priority == Priority::prefetch ? batch_size_for(jobs.size(), options_.workers) : 0;
-  for (auto& job : jobs) {
-    const auto [twin, is_new] = unfinished_.try_emplace(identity_of(*job), job);
-    job = twin->second;
+      priority == Priority::prefetch ? batch_size_for(batch.size(), options_.workers) : 0;
+  for (auto& pending : batch) {
+    const auto [known, is_new] = unfinished_.try_emplace(identity_of(*pending), pending);
+    pending = known->second;
     if (is_new) {
-      job->scheduler = this;
-      job->priority = priority;
-      job->batch_size = batch_size;
-      queue_.push(job);
+      pending->scheduler = this;
+      pending->priority = priority;
+      pending->batch_size = batch_size;
+      queue_.push(pending);
     } else {
-      queue_.promote(job, priority);
+      queue_.promote(pending, priority);
     }
   }
   start_threads();
 }
 
-void Scheduler::promote(const std::shared_ptr<PendingRequest>& job, Priority priority) {
+void Scheduler::promote(const std::shared_ptr<PendingRequest>& pending, Priority priority) {
   const std::lock_guard lock(mutex_);
-  queue_.promote(job, priority);
+  queue_.promote(pending, priority);
   start_threads();
 }
 
 void Scheduler::wait(const std::function<bool()>& ready) {
   std::unique_lock lock(mutex_);
-  job_done_.wait(lock, ready);
+  request_done_.wait(lock, ready);
 }
 
 void Scheduler::start_threads() {
@@ -77,10 +79,10 @@ void Scheduler::work(Threads::iterator self) {
     const bool more_are_queued = queue_.has_more_for(*batch.front()->request.unit);
     ++busy_;
     lock.unlock();
-    options_.run(batch, more_are_queued);
+    const BatchResults results = options_.run(batch, more_are_queued);
     lock.lock();
     --busy_;
-    settle(batch);
+    apply(batch, results);
     batch.clear();
   }
   if (stopping_) return;
@@ -99,24 +101,30 @@ Batch Scheduler::next_batch(std::unique_lock<std::mutex>& lock) {
       continue;
     }
     const auto end =
-        idle_since + options_.idle_time * (threads_.size() == 1 ? kLastThreadPatience : 1);
+        idle_since + options_.idle_time * (threads_.size() == 1 ? kLastThreadIdleFactor : 1);
     if (Clock::now() >= end) break;
     work_changed_.wait_until(lock, end);
   }
   return {};
 }
 
-void Scheduler::settle(const Batch& batch) {
-  for (const auto& job : batch) {
-    queue_.release(*job);
-    if (job->served.artifact || job->error) {
-      unfinished_.erase(identity_of(*job));
-      job->done = true;
-    } else {
-      queue_.push(job);
+void Scheduler::apply(const Batch& batch, const BatchResults& results) {
+  for (const auto& pending : batch) {
+    queue_.release(*pending);
+    const RequestResult& result = results.at(pending);
+    if (const auto* retry = std::get_if<Retry>(&result)) {
+      pending->batch_size = retry->batch_size.value_or(pending->batch_size);
+      pending->not_before = Clock::now() + retry->delay;
+      if (retry->delay > 0ms && !pending->waiting_since) pending->waiting_since = Clock::now();
+      queue_.push(pending);
+      continue;
     }
+    if (const auto* served = std::get_if<Served>(&result)) pending->served = *served;
+    if (const auto* failed = std::get_if<Failed>(&result)) pending->error = failed->error;
+    unfinished_.erase(identity_of(*pending));
+    pending->done = true;
   }
-  job_done_.notify_all();
+  request_done_.notify_all();
   if (queue_.size() > 0) work_changed_.notify_all();
 }
 

@@ -12,7 +12,7 @@
 
 namespace cukiln::compile {
 
-/// Runs batches of jobs on threads that it starts on demand and ends when they are idle.
+/// Runs batches of requests on threads that it starts on demand and ends when they are idle.
 class Scheduler {
  public:
   struct Options {
@@ -21,8 +21,7 @@ class Scheduler {
     /// One more may run if a caller is waiting for it.
     bool has_spare = false;
     std::chrono::milliseconds idle_time{};
-    /// Sets `served` or `error` in each job that it finishes. The others are queued again.
-    std::function<void(const Batch&, bool more_are_queued)> run;
+    std::function<BatchResults(const Batch&, bool more_are_queued)> run;
     /// Told the number of threads whenever it falls.
     std::function<void(std::size_t)> shrink;
   };
@@ -31,10 +30,10 @@ class Scheduler {
   /// Drops what is queued, and waits for the batches that are running.
   ~Scheduler();
 
-  /// Replaces each job by its twin from the same program, if one is already on its way.
-  void submit(Batch& jobs, Priority priority);
-  void promote(const std::shared_ptr<PendingRequest>& job, Priority priority);
-  /// Returns when `ready` is true. It is asked again whenever a job is done.
+  /// Replaces each request by an equal one from the same program, if that is already on its way.
+  void submit(Batch& batch, Priority priority);
+  void promote(const std::shared_ptr<PendingRequest>& pending, Priority priority);
+  /// Returns when `ready` is true. It is asked again whenever a request is done.
   void wait(const std::function<bool()>& ready);
 
  private:
@@ -43,12 +42,12 @@ class Scheduler {
   void start_threads();
   void work(Threads::iterator self);
   Batch next_batch(std::unique_lock<std::mutex>& lock);
-  void settle(const Batch& batch);
+  void apply(const Batch& batch, const BatchResults& results);
 
   const Options options_;
   std::mutex mutex_;
   std::condition_variable work_changed_;
-  std::condition_variable job_done_;
+  std::condition_variable request_done_;
   RequestQueue queue_;
   std::map<std::pair<const Snapshot*, Digest>, std::shared_ptr<PendingRequest>> unfinished_;
   Threads threads_;

@@ -1,12 +1,12 @@
 #include "compile/worker_pool.hpp"
 
 #include <algorithm>
-#include <csignal>
-#include <stdexcept>
+#include <cukiln/error.hpp>
 #include <utility>
 
-#include "support/child_process.hpp"
+#include "compile/worker_process.hpp"
 #include "support/encoding.hpp"
+#include "support/lru_map.hpp"
 #include "support/trace.hpp"
 
 namespace cukiln::compile {
@@ -20,34 +20,19 @@ constexpr int kMaxOrders = 500;
 
 Reply lost(std::string why) { return Reply::failure(Reply::Outcome::worker_lost, std::move(why)); }
 
-// NVRTC's first compile takes over these signals.
-class SignalKeeper {
- public:
-  explicit SignalKeeper(int number) : number_(number) { ::sigaction(number_, nullptr, &action_); }
-  SignalKeeper(const SignalKeeper&) = delete;
-  SignalKeeper& operator=(const SignalKeeper&) = delete;
-  ~SignalKeeper() { ::sigaction(number_, &action_, nullptr); }
-
- private:
-  int number_;
-  struct sigaction action_ {};
-};
-
 }  // namespace
 
-class WorkerPool::Worker : public ChildProcess {
- public:
-  Worker(const std::string& program, Counters& counters)
-      : ChildProcess({program}), counters_(counters) {
-    ++counters_.workers;
+struct WorkerPool::Worker {
+  Worker(std::unique_ptr<ChildProcess> its_process, Counters& its_counters)
+      : process(std::move(its_process)), counters(its_counters) {
+    ++counters.workers;
   }
-  ~Worker() { --counters_.workers; }
+  ~Worker() { --counters.workers; }
 
+  std::unique_ptr<ChildProcess> process;
+  Counters& counters;
   LruMap<Digest, bool> affinities{2};
   int orders = 0;
-
- private:
-  Counters& counters_;
 };
 
 WorkerPool::WorkerPool(const Settings& settings, const Logger& log, Counters& counters)
@@ -55,21 +40,27 @@ WorkerPool::WorkerPool(const Settings& settings, const Logger& log, Counters& co
 
 WorkerPool::~WorkerPool() = default;
 
-Reply WorkerPool::build(const Order& order, const Digest& affinity) {
+Reply WorkerPool::build(const Order& order, const Digest& affinity) try {
   const TraceRange range("compile");
   auto worker = take_idle(affinity);
-  if (!worker) worker = start_worker();
-  if (!worker) return build_in_process(order);
+  if (!worker) {
+    WorkerProcess started = start_worker(settings_);
+    worker = std::make_unique<Worker>(std::move(started.process), counters_);
+    log_.debug("started {}", started.program.string());
+  }
 
-  worker->channel().send(encode(order));
-  Reply reply = await_reply(*worker);
+  worker->process->channel().send(encode(order));
+  Reply reply = await_reply(*worker->process);
   if (reply.outcome != Reply::Outcome::worker_lost && ++worker->orders < kMaxOrders &&
-      worker->resident_bytes() < std::min(kMaxIdleBytes, settings_.compile_memory_bytes / 2)) {
+      worker->process->resident_bytes() <
+          std::min(kMaxIdleBytes, settings_.compile_memory_bytes / 2)) {
     worker->affinities.put(affinity, true);
     const std::lock_guard lock(mutex_);
     idle_.push_front(std::move(worker));
   }
   return reply;
+} catch (const UnavailableError& error) {
+  return Reply::failure(Reply::Outcome::unavailable, error.what());
 }
 
 void WorkerPool::shrink_to(std::size_t count) {
@@ -79,7 +70,8 @@ void WorkerPool::shrink_to(std::size_t count) {
 
 std::unique_ptr<WorkerPool::Worker> WorkerPool::take_idle(const Digest& affinity) {
   const std::lock_guard lock(mutex_);
-  idle_.remove_if([](const auto& worker) { return worker->channel().wait_for_hang_up(0ms); });
+  idle_.remove_if(
+      [](const auto& worker) { return worker->process->channel().wait_for_hang_up(0ms); });
   if (idle_.empty()) return nullptr;
   auto chosen = std::ranges::find_if(
       idle_, [&](const auto& worker) { return worker->affinities.find(affinity) != nullptr; });
@@ -89,24 +81,7 @@ std::unique_ptr<WorkerPool::Worker> WorkerPool::take_idle(const Digest& affinity
   return worker;
 }
 
-std::unique_ptr<WorkerPool::Worker> WorkerPool::start_worker() try {
-  const std::string program = find_worker(settings_);
-  if (program.empty()) throw std::runtime_error("cukiln-worker was not found");
-  auto worker = std::make_unique<Worker>(program, counters_);
-  if (!worker->channel().wait(30s) || worker->channel().receive() != worker_greeting()) {
-    throw std::runtime_error(formatted("{} did not answer as {}", program, worker_greeting()));
-  }
-  log_.debug("started {}", program);
-  return worker;
-} catch (const std::runtime_error& error) {
-  if (!warned_.exchange(true)) {
-    log_.warn(
-        formatted("compiling in this process, with no limits and no disk cache: {}", error.what()));
-  }
-  return nullptr;
-}
-
-Reply WorkerPool::await_reply(Worker& worker) const {
+Reply WorkerPool::await_reply(ChildProcess& worker) const {
   const auto start = std::chrono::steady_clock::now();
   while (!worker.channel().wait(std::min(20ms, settings_.compile_timeout))) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
@@ -122,16 +97,6 @@ Reply WorkerPool::await_reply(Worker& worker) const {
   }
   if (auto reply = decode<Reply>(worker.channel().receive().value_or(""))) return std::move(*reply);
   return lost(formatted("the compiler crashed ({})", worker.stop()));
-}
-
-Reply WorkerPool::build_in_process(const Order& order) {
-  const std::lock_guard lock(in_process_mutex_);
-  if (cancelled_) return lost("the compile was cancelled");
-  const SignalKeeper interrupt(SIGINT);
-  const SignalKeeper terminate(SIGTERM);
-  Reply reply;
-  run_on_large_stack([&] { reply = in_process_.build(order); });
-  return reply;
 }
 
 }  // namespace cukiln::compile

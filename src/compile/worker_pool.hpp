@@ -1,17 +1,15 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <list>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "cache/counters.hpp"
 #include "config/settings.hpp"
 #include "request/order.hpp"
+#include "support/child_process.hpp"
 #include "support/logger.hpp"
-#include "worker/builder.hpp"
 
 namespace cukiln::compile {
 
@@ -23,6 +21,7 @@ class WorkerPool {
 
   /// Prefers a worker that has had this `affinity` before, since it may hold a precompiled header.
   /// A worker that crashes or passes a limit gives `worker_lost`, and is never used again.
+  /// If none can be started, the reply is `unavailable`.
   Reply build(const Order& order, const Digest& affinity);
 
   /// Ends the workers that have been idle longest, until at most `count` workers are left.
@@ -32,22 +31,17 @@ class WorkerPool {
   void cancel() { cancelled_ = true; }
 
  private:
-  class Worker;
+  struct Worker;
 
   std::unique_ptr<Worker> take_idle(const Digest& affinity);
-  std::unique_ptr<Worker> start_worker();
-  Reply await_reply(Worker& worker) const;
-  Reply build_in_process(const Order& order);
+  Reply await_reply(ChildProcess& worker) const;
 
   const Settings& settings_;
   const Logger& log_;
   Counters& counters_;
   std::atomic<bool> cancelled_ = false;
-  std::atomic<bool> warned_ = false;
   std::mutex mutex_;
   std::list<std::unique_ptr<Worker>> idle_;  // most recently used first
-  std::mutex in_process_mutex_;
-  Builder in_process_;
 };
 
 }  // namespace cukiln::compile

@@ -105,8 +105,8 @@ std::shared_ptr<const store::Pack> open_pack(const JitOptions& options) {
   }
   const fs::path path = path_setting(options.pack, "CUKILN_PACK");
   if (path.empty()) return nullptr;
-  return std::make_shared<store::Pack>(
-      store::unseal_pack(read_users_file(path, kMaxPackBytes), path.native()));
+  const std::string bytes = read_users_file(path, kMaxPackBytes, "cukiln-pack");
+  return std::make_shared<store::Pack>(store::unseal_pack(bytes, path.native()));
 }
 
 }  // namespace

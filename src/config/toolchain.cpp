@@ -1,11 +1,11 @@
 #include "config/toolchain.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "config/library_folder.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -15,11 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-#if defined(__aarch64__)
-constexpr const char* kMultiarchFolder = "lib/aarch64-linux-gnu";
-#else
-constexpr const char* kMultiarchFolder = "lib/x86_64-linux-gnu";
-#endif
+constexpr int kOldestCuda = 12;
+constexpr int kNewestCuda = 14;
 
 bool is_there(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
@@ -29,60 +26,89 @@ fs::path resolved(const fs::path& path) {
 }
 
 // Names are probed because listing a system's library folder would take longer than a cache hit.
-fs::path library_in(const fs::path& folder, std::string_view name) {
-  for (const int major : {14, 13, 12}) {
+fs::path library_in(const fs::path& folder, std::string_view name, int newest) {
+  for (int major = newest; major >= kOldestCuda; --major) {
     const auto path = folder / formatted("{}.so.{}", name, major);
     if (is_there(path)) return resolved(path);
   }
   return {};
 }
 
+int cuda_major_of(const fs::path& nvrtc) {
+  const std::string name = nvrtc.filename();
+  const auto parts = split(name, '.');  // as in libnvrtc.so.13.0.88
+  const auto so = std::ranges::find(parts, "so");
+  if (parts.end() - so < 2) return 0;
+  return static_cast<int>(parse_unsigned(so[1]).value_or(0));
+}
+
 // Ubuntu 24.04 has 12.0, and older PyTorch wheels have 12.1. Neither may hide a usable NVRTC.
-fs::path nvrtc_in(const fs::path& folder) {
-  fs::path nvrtc = library_in(folder, "libnvrtc");
-  if (!nvrtc.filename().native().starts_with("libnvrtc.so.12")) return nvrtc;
+fs::path nvrtc_in(const fs::path& folder, int newest) {
+  fs::path nvrtc = library_in(folder, "libnvrtc", newest);
+  if (cuda_major_of(nvrtc) != kOldestCuda) return nvrtc;
   for (const char* builtins : {"libnvrtc-builtins.so.12.0", "libnvrtc-builtins.so.12.1"}) {
     if (is_there(nvrtc.parent_path() / builtins)) return {};
   }
   return nvrtc;
 }
 
-fs::path nvrtc_from_pip(const fs::path& prefix) {
+fs::path nvrtc_from_pip(const fs::path& prefix, int newest) {
   for (int minor = 16; minor >= 8; --minor) {
-    for (const char* packages : {"site-packages", "dist-packages"}) {
-      const auto nvidia = prefix / formatted("lib/python3.{}/{}/nvidia", minor, packages);
-      if (!is_there(nvidia)) continue;
+    const auto python = prefix / formatted("lib/python3.{}", minor);
+    if (!is_there(python)) continue;
+    for (const char* nvidia : {"site-packages/nvidia", "dist-packages/nvidia"}) {
       for (const char* folder : {"cu14/lib", "cu13/lib", "cuda_nvrtc/lib"}) {
-        if (auto path = nvrtc_in(nvidia / folder); !path.empty()) return path;
+        if (auto path = nvrtc_in(python / nvidia / folder, newest); !path.empty()) return path;
       }
     }
   }
   return {};
 }
 
-fs::path nvrtc_under(const fs::path& prefix) {
+fs::path nvrtc_under(const fs::path& prefix, int newest) {
+  if (!is_there(prefix)) return {};
   for (const char* folder : {"lib64", "lib", kMultiarchFolder}) {
-    if (auto path = nvrtc_in(prefix / folder); !path.empty()) return path;
+    if (auto path = nvrtc_in(prefix / folder, newest); !path.empty()) return path;
   }
-  return nvrtc_from_pip(prefix);
+  return nvrtc_from_pip(prefix, newest);
 }
 
-fs::path search_for_nvrtc(const Settings& settings) {
+// The first one whose major version is at most `newest`.
+fs::path search_for_nvrtc(const Settings& settings, int newest) {
   for (const auto& prefix : settings.cuda_prefixes) {
-    if (auto path = nvrtc_under(prefix); !path.empty()) return path;
+    if (auto path = nvrtc_under(prefix, newest); !path.empty()) return path;
   }
   for (const auto& folder : settings.library_folders) {
-    if (auto path = nvrtc_in(folder); !path.empty()) return path;
+    if (auto path = nvrtc_in(folder, newest); !path.empty()) return path;
   }
   std::vector<fs::path> prefixes{"/usr/local/cuda", "/opt/cuda"};
-  for (const auto& folder : settings.program_folders) prefixes.push_back(folder.parent_path());
+  const auto add = [&](const fs::path& prefix) {
+    if (std::ranges::count(prefixes, prefix) == 0) prefixes.push_back(prefix);
+  };
+  for (const auto& folder : settings.program_folders) add(folder.parent_path());
 #ifdef CUKILN_BUILD_CUDA_INCLUDE_DIR
-  prefixes.push_back(fs::path(CUKILN_BUILD_CUDA_INCLUDE_DIR).parent_path());
+  add(fs::path(CUKILN_BUILD_CUDA_INCLUDE_DIR).parent_path());
 #endif
+  // NVIDIA's packages keep this link for each major version, wherever /usr/local/cuda leads.
+  for (int major = newest; major >= kOldestCuda; --major)
+    add(formatted("/usr/local/cuda-{}", major));
   for (const auto& prefix : prefixes) {
-    if (auto path = nvrtc_under(prefix); !path.empty()) return path;
+    if (auto path = nvrtc_under(prefix, newest); !path.empty()) return path;
   }
   return {};
+}
+
+// A driver runs no code from a later major version of CUDA than its own. Its library is loaded for
+// this question only if there is an older NVRTC to choose.
+fs::path nvrtc_for_driver(const Settings& settings, const DriverVersion& driver) {
+  fs::path first = search_for_nvrtc(settings, kNewestCuda);
+  const int major = cuda_major_of(first);
+  if (major <= kOldestCuda) return first;
+  auto supported = driver(false);
+  if (!supported && !search_for_nvrtc(settings, major - 1).empty()) supported = driver(true);
+  if (!supported || *supported >= major) return first;
+  fs::path older = search_for_nvrtc(settings, *supported);
+  return older.empty() ? first : older;
 }
 
 // Toolkits, conda and the CUDA 13 wheels have `include` beside the library's real folder. The
@@ -115,32 +141,29 @@ Digest build_of(const std::string& library) {
   return digest_of(encode(size, ends));
 }
 
-fs::path folder_of_this_code() {
-  Dl_info library{};
-  if (::dladdr(reinterpret_cast<void*>(&folder_of_this_code), &library) == 0) return {};
-  return resolved(library.dli_fname).parent_path();
-}
-
-// Resolved at load, since the library's name may be relative to a folder that the host then leaves.
-const fs::path* const kCodeFolder = new fs::path(folder_of_this_code());
-
 }  // namespace
 
-Toolchain find_toolchain(const Settings& settings) {
+Toolchain find_toolchain(const Settings& settings, const DriverVersion& driver) {
   const fs::path nvrtc =
-      settings.nvrtc.empty() ? search_for_nvrtc(settings) : resolved(settings.nvrtc);
+      settings.nvrtc.empty() ? nvrtc_for_driver(settings, driver) : resolved(settings.nvrtc);
   if (nvrtc.empty()) return {};
-  fs::path nvjitlink = library_in(nvrtc.parent_path(), "libnvJitLink");
-  if (nvjitlink.empty()) {
-    nvjitlink = library_in(nvrtc.parent_path() / "../../nvjitlink/lib", "libnvJitLink");
+  const int major = cuda_major_of(nvrtc);
+  fs::path nvjitlink;
+  for (const auto& folder : {nvrtc.parent_path(), nvrtc.parent_path() / "../../nvjitlink/lib"}) {
+    nvjitlink = library_in(folder, "libnvJitLink", major != 0 ? major : kNewestCuda);
+    if (!nvjitlink.empty()) break;
   }
   const fs::path package = nvrtc.parent_path().parent_path();
   const fs::path runtime = package.filename() == "cuda_nvrtc"
                                ? package.parent_path() / "cuda_runtime/lib/libcudadevrt.a"
                                : nvrtc.parent_path() / "libcudadevrt.a";
-  return {nvrtc,           nvjitlink,
-          runtime,         headers_beside(nvrtc),
-          build_of(nvrtc), digest_of(encode(build_of(nvjitlink), build_of(runtime)))};
+  return {nvrtc,
+          nvjitlink,
+          runtime,
+          headers_beside(nvrtc),
+          build_of(nvrtc),
+          digest_of(encode(build_of(nvjitlink), build_of(runtime))),
+          major};
 }
 
 std::string missing_nvrtc_advice(const Settings& settings) {
@@ -148,22 +171,7 @@ std::string missing_nvrtc_advice(const Settings& settings) {
     return formatted("there is no NVRTC at {}", settings.nvrtc.string());
   }
   return "NVRTC 12.2 or later was not found; install the CUDA toolkit, conda-forge's cuda-nvrtc or "
-         "pip's "
-         "nvidia-cuda-nvrtc, or set CUKILN_NVRTC to the library's path";
-}
-
-std::string find_worker(const Settings& settings) {
-  if (!settings.worker.empty()) return settings.worker;
-  const fs::path program = resolved("/proc/self/exe").parent_path();
-  std::vector<fs::path> folders{program, program / "../lib/cukiln", program / "../lib64/cukiln",
-                                program / ".." / kMultiarchFolder / "cukiln"};
-  if (kCodeFolder != nullptr) folders.insert(folders.begin(), *kCodeFolder / "cukiln");
-  folders.insert(folders.end(), settings.program_folders.begin(), settings.program_folders.end());
-  for (const auto& folder : folders) {
-    const auto path = folder / "cukiln-worker";
-    if (path.is_absolute() && ::access(path.c_str(), X_OK) == 0) return path.lexically_normal();
-  }
-  return {};
+         "pip's nvidia-cuda-nvrtc, or set CUKILN_NVRTC to the library's path";
 }
 
 }  // namespace cukiln::compile

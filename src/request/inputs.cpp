@@ -2,10 +2,13 @@
 
 #include <fcntl.h>
 
+#include <cerrno>
 #include <ctime>
+#include <system_error>
 
 #include "support/encoding.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace cukiln::compile {
 
@@ -58,15 +61,34 @@ std::uint64_t stamp_of(const struct stat& status) {
       .low;
 }
 
-std::optional<std::string> read_input(const std::string& path, std::uint64_t* stamp) {
+bool has_stamp(const std::string& path, std::uint64_t stamp) {
   struct stat status {};
-  if (path.ends_with('/')) {
-    return ::stat(path.c_str(), &status) == 0 ? std::optional<std::string>("") : std::nullopt;
-  }
+  return stamp != 0 && ::stat(path.c_str(), &status) == 0 && stamp_of(status) == stamp;
+}
+
+Digest file_identity(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0) return {status.st_dev, status.st_ino};
+  return digest_of(std::filesystem::path(path).lexically_normal().native());  // only in a snapshot
+}
+
+std::optional<std::string> read_input(const std::string& path, std::uint64_t* stamp) {
+  const auto after_failure = [&]() -> std::optional<std::string> {
+    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+    const std::string reason = std::generic_category().message(errno);
+    throw UnreadableInput(formatted("cannot read {}: {}", path, reason));
+  };
+  struct stat status {};
+  if (path.ends_with('/')) return ::stat(path.c_str(), &status) == 0 ? "" : after_failure();
   const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (!file || ::fstat(file.get(), &status) != 0) return after_failure();
+  if (S_ISDIR(status.st_mode)) return std::nullopt;
+  if (!S_ISREG(status.st_mode)) {
+    throw UnreadableInput(formatted("cannot read {}: it is not a regular file", path));
+  }
   if (stamp != nullptr) *stamp = stamp_of(status);
-  return read_all(file.get());
+  if (auto bytes = read_all(file.get(), kMaxTextBytes)) return bytes;
+  return after_failure();
 }
 
 }  // namespace cukiln::compile

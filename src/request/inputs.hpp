@@ -6,12 +6,13 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "config/toolchain.hpp"
 #include "request/recipe.hpp"
+#include "request/toolchain.hpp"
 #include "support/digest.hpp"
 
 namespace cukiln::compile {
@@ -48,9 +49,12 @@ struct Dependency {
   std::optional<Digest> content;
   /// For a toolkit header, its `stamp_of`.
   std::uint64_t stamp = 0;
+  /// `#pragma once` tells a link from a copy. So among inputs with the same content, those that
+  /// are one file on disk have the same number, and the others differ. 0 says nothing.
+  std::uint32_t file_number = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.root, self.path, self.content, self.stamp);
+    return std::tie(self.root, self.path, self.content, self.stamp, self.file_number);
   }
 };
 
@@ -79,8 +83,19 @@ const std::optional<std::string>* find_seen(const SeenFiles& files, std::string_
 /// A number that changes with every change to a file: it covers the change time, which an edit
 /// can't set back. 0 if the file changed so lately that a further change might keep that time.
 std::uint64_t stamp_of(const struct stat& status);
+/// Whether the file is unchanged since it had this stamp. False for a stamp of 0.
+bool has_stamp(const std::string& path, std::uint64_t stamp);
 
-/// The bytes of a regular file. For a path that ends in `/`, empty bytes if it is a folder.
+/// Equal for two paths exactly if `#pragma once` takes them for one file.
+Digest file_identity(const std::string& path);
+
+/// The bytes of a header, or nothing if it is absent or a folder. For a path that ends in `/`,
+/// empty bytes if it is a folder. It stops just past `kMaxTextBytes`. Throws `UnreadableInput` for
+/// any other failure, since a search must not go on to a later header of that name.
 std::optional<std::string> read_input(const std::string& path, std::uint64_t* stamp = nullptr);
+
+struct UnreadableInput : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 }  // namespace cukiln::compile

@@ -1,4 +1,4 @@
-// What a worker is asked, and what it answers. It opens the exchange with `worker_greeting`.
+// What a worker is asked, and what it answers. It speaks first, with `worker_greeting`.
 #pragma once
 
 #include <string>
@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
-#include "config/toolchain.hpp"
 #include "request/inputs.hpp"
 #include "request/recipe.hpp"
+#include "request/toolchain.hpp"
 #include "support/build_id.hpp"
 
 namespace cukiln::compile {
@@ -37,7 +37,7 @@ struct Reply {
   std::string message;
   /// The encoded `Artifact`.
   std::string artifact;
-  /// The user's files that were looked up.
+  /// The user's files that were looked up, whether or not the compile succeeded.
   std::vector<SeenFile> files;
   /// After several names were rejected: those that the log points at, and whether the source
   /// fails with no name at all.

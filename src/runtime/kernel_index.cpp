@@ -10,7 +10,7 @@
 namespace cukiln::detail {
 namespace {
 
-// A forked child has another than its parent.
+// Goes up by one in a forked child, which so tells a lock of its own from one of its parent's.
 unsigned process_generation = 1;
 
 }  // namespace
@@ -43,18 +43,33 @@ std::shared_ptr<KernelState> KernelIndex::find(const LookupKey& key) {
   return is_same ? found->second.kernel : nullptr;
 }
 
-void KernelIndex::store(const LookupKey& key, const std::shared_ptr<KernelState>& kernel) {
+void KernelIndex::store(ProgramId program, const LookupKey& key,
+                        const std::shared_ptr<KernelState>& kernel) {
   struct alignas(128) Owner {
     std::shared_ptr<KernelState> kernel;
   };
   std::shared_ptr<KernelState> own_count(std::make_shared<Owner>(Owner{kernel}), kernel.get());
   Shard& shard = own_shard();
-  Known known{{key.words().begin(), key.words().end()}, std::move(own_count)};
+  Known known{program, {key.words().begin(), key.words().end()}, std::move(own_count)};
   Kernels dropped;  // like what `known` replaces, destroyed after the locks are released
   const std::lock_guard writing(writing_);
   const std::lock_guard lock(shard.mutex);
   if (shard.kernels.size() > capacity_) dropped.swap(shard.kernels);
   std::swap(shard.kernels[key.hash()], known);
+}
+
+// Only writers change a shard, so this one can search it without making its thread wait.
+void KernelIndex::erase(ProgramId program) {
+  std::vector<Kernels::node_type> dropped;
+  const std::lock_guard writing(writing_);
+  for (Shard& shard : shards_) {
+    for (auto next = shard.kernels.begin(); next != shard.kernels.end();) {
+      const auto known = next++;
+      if (known->second.program != program) continue;
+      const std::lock_guard lock(shard.mutex);
+      dropped.push_back(shard.kernels.extract(known));
+    }
+  }
 }
 
 void KernelIndex::clear() {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -13,6 +14,8 @@ namespace cukiln::detail {
 
 class KernelState;
 
+using ProgramId = std::uint64_t;
+
 /// The fast path of a look-up: kernels by the exact words that a caller asked with.
 /// Threads that ask for the same kernel share no cache line: each has a shard of its own, and in
 /// it a reference count of its own.
@@ -22,11 +25,13 @@ class KernelIndex {
 
   /// Null if this thread has not stored it.
   std::shared_ptr<KernelState> find(const LookupKey& key);
-  void store(const LookupKey& key, const std::shared_ptr<KernelState>& kernel);
+  void store(ProgramId program, const LookupKey& key, const std::shared_ptr<KernelState>& kernel);
+  void erase(ProgramId program);
   void clear();
 
  private:
   struct Known {
+    ProgramId program = 0;
     std::vector<std::uint64_t> key;
     std::shared_ptr<KernelState> kernel;
   };

@@ -1,6 +1,7 @@
 #include "runtime/module_cache.hpp"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 namespace cukiln::detail {
@@ -20,9 +21,11 @@ std::shared_ptr<ModuleState> ModuleCache::add(ProgramId program, const compile::
   bool is_news = false;
   {
     const std::lock_guard lock(mutex_);
-    module =
-        slots_.try_emplace({program, request.key}, Slot{module, ++clock_}).first->second.module;
-    if (slots_.size() > in_use_ && slots_.size() - in_use_ > capacity_) drop_oldest();
+    const auto [slot, is_new] =
+        slots_.try_emplace({program, request.key}, Slot{module, nullptr, ++clock_});
+    module = slot->second.module;
+    if (is_new) maybe_idle_bytes_ += compile::bytes_held(module->artifact());
+    trim();
     is_news = !log.empty() && logged_.find(digest_of(log)) == nullptr;
     if (is_news) logged_.put(digest_of(log), true);
   }
@@ -31,32 +34,56 @@ std::shared_ptr<ModuleState> ModuleCache::add(ProgramId program, const compile::
 }
 
 void ModuleCache::forget(ProgramId program) {
+  std::vector<Slots::node_type> dropped;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
-  bool dropped = false;
   for (auto slot = slots_.lower_bound({program, {}});
        slot != slots_.end() && slot->first.first == program;) {
-    slot->second.has_program = false;
-    const bool holds_state = slot->second.module->holds_state();
-    dropped = dropped || holds_state;
-    slot = holds_state ? slots_.erase(slot) : std::next(slot);
-  }
-  if (dropped) index_.clear();
-}
-
-// Emptying the index frees its references, and sends the next use of each kernel through `find`,
-// which is how uses are noticed without slowing the fast path.
-void ModuleCache::drop_oldest() {
-  index_.clear();
-  std::vector<Slots::iterator> idle;
-  for (auto slot = slots_.begin(); slot != slots_.end(); ++slot) {
-    const auto& module = slot->second.module;
-    if (module.use_count() == 1 && !(slot->second.has_program && module->holds_state())) {
-      idle.push_back(slot);
+    const Slot& ended = dropped.emplace_back(slots_.extract(slot++)).mapped();
+    if (ended.was_in_use) --in_use_;
+    for (auto& code : ended.module->shared_code()) {
+      if (ended.was_in_use) maybe_idle_bytes_ += compile::bytes_held(code->artifact());
+      Slot& kept = slots_[{kEnded, code->artifact().id}];
+      kept.code = std::move(code);
+      kept.last_use = std::max(kept.last_use, ended.last_use);
     }
   }
-  in_use_ = slots_.size() - idle.size() - 1;  // the newest may be dropped by its caller at once
+  if (dropped.empty()) return;
+  index_.erase(program);
+  trim();
+}
+
+// When a limit may have been passed, this keeps the most recently used idle slots, up to three
+// quarters of each limit.
+void ModuleCache::trim() {
+  if (slots_.size() - in_use_ <= capacity_ && maybe_idle_bytes_ <= max_bytes_) return;
+  // Emptying the index frees its references, and sends the next use of each kernel through `find`,
+  // which is how uses are noticed without slowing the fast path.
+  index_.clear();
+  std::vector<Slots::iterator> idle;
+  in_use_ = 0;
+  maybe_idle_bytes_ = 0;
+  for (auto slot = slots_.begin(); slot != slots_.end(); ++slot) {
+    const bool is_newest = slot->second.last_use == clock_;  // its caller may drop it at once
+    slot->second.was_in_use = !slot->second.is_idle() && !is_newest;
+    if (slot->second.is_idle()) {
+      idle.push_back(slot);
+    } else if (is_newest) {
+      maybe_idle_bytes_ = compile::bytes_held(slot->second.artifact());
+    } else {
+      ++in_use_;
+    }
+  }
   std::ranges::sort(idle, std::greater(), [](auto slot) { return slot->second.last_use; });
-  const std::size_t kept = capacity_ / 4 * 3;
+
+  std::set<Digest> counted;  // the modules of a batch share one artifact
+  std::size_t kept = 0;
+  for (; kept < std::min(idle.size(), capacity_ / 4 * 3); ++kept) {
+    const compile::Artifact& artifact = idle[kept]->second.artifact();
+    const std::uint64_t more =
+        counted.insert(artifact.id).second ? compile::bytes_held(artifact) : 0;
+    if (maybe_idle_bytes_ + more > max_bytes_ / 4 * 3) break;
+    maybe_idle_bytes_ += more;
+  }
   for (std::size_t at = kept; at < idle.size(); ++at) slots_.erase(idle[at]);
 }
 

@@ -9,6 +9,7 @@
 #include "ptx/outline.hpp"
 #include "request/arch.hpp"
 #include "request/names.hpp"
+#include "runtime/driver_fit.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::detail {
@@ -119,6 +120,18 @@ Image& ModuleState::code_for(const driver::Device& device) {
   return image;
 }
 
+std::vector<std::shared_ptr<Image>> ModuleState::shared_code() {
+  std::vector<std::shared_ptr<Image>> images;
+  // A handle may outlive the program and load it only then.
+  if (!artifact().has_state) images.push_back(services_->images.shared(served_.artifact));
+  const std::lock_guard lock(mutex_);
+  for (const auto& [arch, build] : builds_) {
+    if (arch != request_.unit->recipe.arch && build.code != build.variables)
+      images.push_back(build.code);
+  }
+  return images;
+}
+
 const ModuleState::Build& ModuleState::build_for(const driver::Device& device) {
   const compile::Unit& unit = *request_.unit;
   const std::string native = compile::Arch{device.capability}.name();
@@ -130,10 +143,11 @@ const ModuleState::Build& ModuleState::build_for(const driver::Device& device) {
   if (const std::lock_guard lock(mutex_); builds_.contains(arch)) return builds_.at(arch);
 
   compile::Compiler& compiler = services_->compiler;
-  const auto artifact =
-      arch == unit.recipe.arch
-          ? served_.artifact
-          : compiler.get({compiler.unit_for(unit, arch), request_.names}).artifact;
+  const compile::Served served =
+      arch == unit.recipe.arch ? served_
+                               : compiler.get({compiler.unit_for(unit, arch), request_.names});
+  check_driver_runs(cuda_major_of(served, unit.recipe, compiler.toolchain()), request_.label());
+  const auto& artifact = served.artifact;
   Build build;
   build.variables = services_->images.unshared(artifact);
   build.code = artifact->has_state ? build.variables : services_->images.shared(artifact);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cache/request.hpp"
 #include "runtime/kernel_state.hpp"
@@ -37,6 +38,8 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   bool runs_on(const driver::Device& device) const;
   /// Compiles again for a GPU of another architecture, unless the program chose one.
   Image& code_for(const driver::Device& device);
+  /// The code that other modules with the same artifacts use too. None if kernels use variables.
+  std::vector<std::shared_ptr<Image>> shared_code();
 
  private:
   /// Where no kernel uses a variable the code is shared, and variables get an image of their own.

@@ -11,22 +11,28 @@ PendingKernel::PendingKernel(std::shared_ptr<ProgramState> program, std::string 
     : program_(std::move(program)), name_(std::move(name)) {
   const compile::Request request = program_->request_for({name_});
   module_ = program_->find(request);
-  if (!module_) job_ = program_->compiler().start({request}, compile::Priority::background).front();
+  if (!module_)
+    pending_ = program_->compiler().start({request}, compile::Priority::background).front();
 }
 
+// Both calls may log, so they work without the lock.
 bool PendingKernel::is_ready() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (module_) return true;
-  job_ = program_->compiler().revived(job_);
-  return job_->done;
+  auto pending = pending_;
+  lock.unlock();
+  pending = program_->compiler().in_this_process(std::move(pending));
+  lock.lock();
+  pending_ = pending;
+  return pending->done;
 }
 
 std::shared_ptr<KernelState> PendingKernel::get() {
   std::unique_lock lock(mutex_);
   if (!module_) {
-    const auto job = job_;
+    const auto pending = pending_;
     lock.unlock();
-    auto module = program_->finish(job);
+    auto module = program_->finish(pending);
     lock.lock();
     module_ = std::move(module);
   }

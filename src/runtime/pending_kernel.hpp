@@ -20,7 +20,7 @@ class PendingKernel {
   std::shared_ptr<ProgramState> program_;
   std::string name_;
   ForkSafeMutex mutex_;
-  std::shared_ptr<compile::PendingRequest> job_;  // until there is a module
+  std::shared_ptr<compile::PendingRequest> pending_;  // until there is a module
   std::shared_ptr<ModuleState> module_;
 };
 

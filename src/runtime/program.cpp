@@ -67,7 +67,7 @@ Kernel Program::kernel(std::string_view name, std::span<const TemplateArgument> 
 
   const std::string wanted = full_name(name, args);
   auto kernel = state_->module_for({wanted})->kernel(wanted);
-  state_->index().store(key, kernel);
+  state_->index().store(state_->id(), key, kernel);
   return Access::make<Kernel>(std::move(kernel));
 }
 
@@ -86,16 +86,16 @@ std::vector<Kernel> Program::prefetch(const std::vector<std::string>& names,
     auto request = state_->request_for({name});
     if (!modules.emplace_back(state_->find(request))) missing.push_back(std::move(request));
   }
-  const compile::Batch jobs = state_->compiler().start(missing, compile::Priority::prefetch);
-  state_->compiler().await(jobs, [&](std::size_t done) {
-    if (progress) progress(wanted.size() - jobs.size() + done);
+  const compile::Batch started = state_->compiler().start(missing, compile::Priority::prefetch);
+  state_->compiler().await(started, [&](std::size_t done) {
+    if (progress) progress(wanted.size() - started.size() + done);
   });
 
   std::vector<Kernel> kernels;
   Failures failures;
-  for (std::size_t at = 0, job = 0; at < wanted.size(); ++at) {
+  for (std::size_t at = 0, next = 0; at < wanted.size(); ++at) {
     try {
-      if (!modules[at]) modules[at] = state_->finish(jobs[job++]);
+      if (!modules[at]) modules[at] = state_->finish(started[next++]);
       kernels.push_back(Access::make<Kernel>(modules[at]->kernel(wanted[at])));
     } catch (const CompileError& error) {
       failures.add(wanted[at], error);

@@ -14,7 +14,7 @@ namespace cukiln::detail {
 struct JitState {
   JitState(const compile::Settings& settings, LogCallback log)
       : services(std::make_shared<Services>(settings, std::move(log))),
-        modules(services, settings.max_modules) {}
+        modules(services, settings.max_modules, settings.memory_cache_bytes / 2) {}
 
   std::shared_ptr<Services> services;
   std::atomic<ProgramId> programs = 0;
@@ -40,9 +40,10 @@ class ProgramState {
   std::shared_ptr<ModuleState> find(const compile::Request& request) const {
     return jit_->modules.find(id_, request);
   }
-  /// Waits for the job, and throws its error.
-  std::shared_ptr<ModuleState> finish(const std::shared_ptr<compile::PendingRequest>& job) const {
-    return jit_->modules.add(id_, job->request, compiler().finish(job));
+  /// Waits for the request, and throws its error.
+  std::shared_ptr<ModuleState> finish(
+      const std::shared_ptr<compile::PendingRequest>& pending) const {
+    return jit_->modules.add(id_, pending->request, compiler().finish(pending));
   }
   std::shared_ptr<ModuleState> module_for(const std::vector<std::string>& names) const;
 

@@ -62,12 +62,12 @@ void DiskStore::put(const Digest& key, std::string_view payload) const try {
   if (error.code() != std::errc::no_such_file_or_directory) warn_once(error.what());
 }
 
-std::optional<LockFile> DiskStore::locks() const try {
-  if (!is_trusted()) return std::nullopt;
-  return LockFile(options_.folder, make_root() & kFileBits);
+std::unique_ptr<Turns> DiskStore::turns() const try {
+  if (!is_trusted()) return nullptr;
+  return std::make_unique<LockFile>(options_.folder, make_root() & kFileBits);
 } catch (const std::system_error& error) {
   warn_once(error.what());
-  return std::nullopt;
+  return nullptr;
 }
 
 std::optional<fs::path> DiskStore::keep_source(const Digest& key,

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "store/envelope.hpp"
 #include "store/lock_file.hpp"
+#include "store/store.hpp"
 #include "support/digest.hpp"
 #include "support/logger.hpp"
 
@@ -23,17 +23,14 @@ struct DiskOptions {
   bool is_default = false;
 };
 
-/// Checked bytes by digest, in a folder that many processes may share.
-/// Its faults never reach the caller: the first is a warning, and each is a miss.
-class DiskStore {
+/// A store in a folder.
+class DiskStore : public Store {
  public:
   DiskStore(DiskOptions options, const Logger& log);
 
-  Lookup get(const Digest& key) const;
-  void put(const Digest& key, std::string_view payload) const;
-
-  /// For taking turns at making entries. Nothing if the folder can't be written.
-  std::optional<LockFile> locks() const;
+  Lookup get(const Digest& key) const override;
+  void put(const Digest& key, std::string_view payload) const override;
+  std::unique_ptr<Turns> turns() const override;
 
   /// Makes sure that a folder of these files exists, as plain text, and returns it.
   std::optional<std::filesystem::path> keep_source(const Digest& key,

@@ -10,14 +10,14 @@ namespace {
 constexpr std::string_view kMagic("cukiln\0\1", 8);
 constexpr std::size_t kHeaderBytes = kMagic.size() + 2 * sizeof(Digest);
 
-std::string header_for(const Digest& key, std::string_view payload) {
-  return std::string(kMagic) + encode(key, digest_of(payload));
+std::string header_for(const Digest& key, const Digest& checksum) {
+  return std::string(kMagic) + encode(key, checksum);
 }
 
 }  // namespace
 
 std::string seal(const Digest& key, std::string_view payload) {
-  return header_for(key, payload).append(payload);
+  return header_for(key, digest_of(payload)).append(payload);
 }
 
 Lookup unseal(const Digest& key, std::string entry) {
@@ -25,11 +25,10 @@ Lookup unseal(const Digest& key, std::string entry) {
     return {Status::damaged, {}};
   }
   if (!entry.starts_with(kMagic)) return {Status::other_version, {}};
-  if (!entry.starts_with(header_for(key, std::string_view(entry).substr(kHeaderBytes)))) {
-    return {Status::damaged, {}};
-  }
+  const Digest checksum = digest_of(std::string_view(entry).substr(kHeaderBytes));
+  if (!entry.starts_with(header_for(key, checksum))) return {Status::damaged, {}};
   entry.erase(0, kHeaderBytes);
-  return {Status::found, std::move(entry)};
+  return {Status::found, std::move(entry), checksum};
 }
 
 }  // namespace cukiln::store

@@ -17,7 +17,9 @@ enum class Status { found, absent, damaged, other_version };
 
 struct Lookup {
   Status status = Status::absent;
-  std::string payload;
+  std::string payload{};
+  /// The digest of the payload.
+  Digest checksum{};
 };
 
 std::string seal(const Digest& key, std::string_view payload);

@@ -40,7 +40,7 @@ bool LockFile::set_lock(short type, off_t start, off_t length) const {
   return ::fcntl(file_.get(), F_OFD_SETLK, &range) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-bool LockFile::try_lock(const Digest& key) const {
+bool LockFile::try_take(const Digest& key) {
   return set_lock(F_WRLCK, kFirstKeyByte + static_cast<off_t>(key.low >> 2));
 }
 

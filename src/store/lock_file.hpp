@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 
+#include "store/store.hpp"
 #include "support/digest.hpp"
 #include "support/files.hpp"
 
@@ -15,15 +16,14 @@ namespace cukiln::store {
 /// One opening of a store's lock file. Each lock is a byte of that file, held as an
 /// open-file-description lock: it works on NFS, excludes other openings in this process too, dies
 /// with its holder, and leaves nothing to unlink. All are released together at the end.
-class LockFile {
+class LockFile : public Turns {
  public:
   /// Throws `std::system_error`.
   LockFile(const std::filesystem::path& root, mode_t mode);
-  LockFile(LockFile&&) = default;
-  ~LockFile();
+  ~LockFile() override;
 
   /// False while another has it. On a file system with no locks, everyone has it.
-  bool try_lock(const Digest& key) const;
+  bool try_take(const Digest& key) override;
   bool try_lock_eviction() const;
 
   /// The bytes in use, where the count is intact.

@@ -102,9 +102,9 @@ bool Channel::send(std::string_view message) const {
          send_all(socket_.get(), message.data(), size);
 }
 
-std::optional<std::string> Channel::receive() const {
+std::optional<std::string> Channel::receive(std::size_t limit) const {
   std::uint64_t size = 0;
-  if (!receive_all(socket_.get(), &size, sizeof size)) return std::nullopt;
+  if (!receive_all(socket_.get(), &size, sizeof size) || size > limit) return std::nullopt;
   std::string message(size, '\0');
   if (!receive_all(socket_.get(), message.data(), size)) return std::nullopt;
   return message;

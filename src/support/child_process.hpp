@@ -21,8 +21,8 @@ class Channel {
 
   /// False once the peer has gone.
   bool send(std::string_view message) const;
-  /// Nothing once the peer has gone.
-  std::optional<std::string> receive() const;
+  /// Nothing once the peer has gone, or if it announces more than `limit` bytes.
+  std::optional<std::string> receive(std::size_t limit = std::string::npos) const;
   /// Whether a message, or the peer's end, came within `timeout`.
   bool wait(std::chrono::milliseconds timeout) const;
   bool wait_for_hang_up(std::chrono::milliseconds timeout) const;

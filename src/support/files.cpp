@@ -14,6 +14,26 @@
 #include "support/text.hpp"
 
 namespace cukiln {
+namespace {
+
+// Appends until the end of the file, or until `bytes` has more than `limit`. False on an error.
+bool read_into(std::string& bytes, int fd, std::size_t limit) {
+  struct stat status {};
+  if (::fstat(fd, &status) != 0) return false;
+  std::size_t size = bytes.size();
+  bytes.resize(std::max(size, std::min(static_cast<std::size_t>(status.st_size), limit) + 1));
+  while (size <= limit) {
+    if (size == bytes.size()) bytes.resize(std::min(2 * size + 4096, limit) + 1);
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(fd, &bytes[size], bytes.size() - size));
+    if (count < 0) return false;
+    if (count == 0) break;
+    size += static_cast<std::size_t>(count);
+  }
+  bytes.resize(size);
+  return true;
+}
+
+}  // namespace
 
 FileDescriptor::~FileDescriptor() {
   if (fd_ < 0) return;
@@ -27,18 +47,8 @@ void throw_errno(const std::string& what) {
 }
 
 std::optional<std::string> read_all(int fd, std::size_t limit) {
-  struct stat status {};
-  if (::fstat(fd, &status) != 0) return std::nullopt;
-  std::string bytes(std::min(static_cast<std::size_t>(status.st_size), limit) + 1, '\0');
-  std::size_t size = 0;
-  while (size <= limit) {
-    if (size == bytes.size()) bytes.resize(2 * size + 4096);
-    const ssize_t count = TEMP_FAILURE_RETRY(::read(fd, &bytes[size], bytes.size() - size));
-    if (count < 0) return std::nullopt;
-    if (count == 0) break;
-    size += static_cast<std::size_t>(count);
-  }
-  bytes.resize(size);
+  std::string bytes;
+  if (!read_into(bytes, fd, limit)) return std::nullopt;
   return bytes;
 }
 
@@ -64,16 +74,28 @@ std::string checked_text(std::string bytes, std::string_view name) {
   return bytes;
 }
 
-std::string read_users_file(const std::filesystem::path& path, std::size_t limit) {
-  auto bytes = read_file(path, limit);
-  if (!bytes) {
+std::string read_users_file(const std::filesystem::path& path, std::size_t limit,
+                            std::string_view magic) {
+  const auto require = [&](bool succeeded) {
+    if (succeeded) return;
     const auto reason = std::generic_category().message(errno);
     throw ArgumentError(formatted("cannot read {}: {}", path.string(), reason));
-  }
-  if (bytes->size() > limit) {
+  };
+  const auto check_size = [&](std::size_t size) {
+    if (size <= limit) return;
     throw ArgumentError(formatted("{} is larger than {}", path.string(), readable_size(limit)));
-  }
-  return std::move(*bytes);
+  };
+  const FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  require(file && ::fstat(file.get(), &status) == 0);
+  if (S_ISREG(status.st_mode)) check_size(static_cast<std::size_t>(status.st_size));
+
+  std::string bytes;
+  if (!magic.empty()) require(read_into(bytes, file.get(), magic.size() - 1));
+  if (bytes != magic) return bytes;
+  require(read_into(bytes, file.get(), limit));
+  check_size(bytes.size());
+  return bytes;
 }
 
 std::string read_text_file(const std::filesystem::path& path) {

@@ -40,8 +40,11 @@ std::optional<std::string> read_all(int fd, std::size_t limit = std::string::npo
 std::optional<std::string> read_file(const std::string& path,
                                      std::size_t limit = std::string::npos);
 
-/// Throws `ArgumentError` if the file can't be read, or has more than `limit` bytes.
-std::string read_users_file(const std::filesystem::path& path, std::size_t limit);
+/// Throws `ArgumentError` if the file can't be read, or has more than `limit` bytes. A regular file
+/// is refused by its size, unread. If the file does not start with `magic`, only that many bytes
+/// are read and returned, for the caller's parser to refuse.
+std::string read_users_file(const std::filesystem::path& path, std::size_t limit,
+                            std::string_view magic = {});
 
 /// Drops a UTF-8 byte-order mark. Throws `ArgumentError`, naming `name`, for UTF-16, a NUL byte,
 /// or more than `kMaxTextBytes`.

@@ -32,7 +32,7 @@ class Logger {
 
   LogLevel level_;
   LogCallback callback_;
-  mutable ForkSafeMutex mutex_;
+  mutable PerProcessMutex mutex_;
   mutable std::unique_ptr<Console> console_;  // made at the first message
 };
 

@@ -1,6 +1,7 @@
 #include "support/threads.hpp"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <future>
@@ -32,6 +33,16 @@ void ForkSafeMutex::lock() {
 void ForkSafeMutex::unlock() {
   mutex_.unlock();
   ::pthread_rwlock_unlock(fork_gate);
+}
+
+void PerProcessMutex::lock() {
+  const pid_t process = ::getpid();
+  while (holder_.exchange(process) == process) holder_.wait(process);
+}
+
+void PerProcessMutex::unlock() {
+  holder_ = 0;
+  holder_.notify_all();
 }
 
 std::thread background_thread(std::function<void()> body) {

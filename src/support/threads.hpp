@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <mutex>
@@ -7,7 +10,8 @@
 
 namespace cukiln {
 
-/// A mutex that `fork` waits for, so that a child never inherits it locked. Hold it briefly.
+/// A mutex that `fork` waits for, so that a child never inherits it locked. Hold it briefly, and
+/// never across a log message or a host's callback: those may wait for the thread that forks.
 class ForkSafeMutex {
  public:
   void lock();
@@ -15,6 +19,17 @@ class ForkSafeMutex {
 
  private:
   std::mutex mutex_;
+};
+
+/// A mutex that `fork` does not wait for, and that is free in the child whoever held it. It suits
+/// code that may block, and that leaves nothing of ours half changed.
+class PerProcessMutex {
+ public:
+  void lock();
+  void unlock();
+
+ private:
+  std::atomic<pid_t> holder_ = 0;
 };
 
 /// Starts a thread with every signal blocked, so that the host's handlers stay on its own threads.

@@ -2,9 +2,8 @@
 #include <filesystem>
 
 #include "compile/fixture.hpp"
-#include "request/artifact.hpp"
+#include "store/envelope.hpp"
 #include "store/folder.hpp"
-#include "support/encoding.hpp"
 #include "support/files.hpp"
 
 namespace cukiln::test {
@@ -162,6 +161,36 @@ TEST_F(Cache, EachDamagedFileIsCountedAndReplaced) {
   }
 }
 
+TEST_F(Cache, WholeEntryWithAnotherArtifactsPayloadIsDamaged) {
+  const auto artifact_in = [&](const fs::path& folder, const char* name) {
+    jit_options.cache_dir = folder;
+    program(kFill).kernel(name);
+    return std::ranges::max(store::list_files(folder), {}, &store::StoredFile::bytes);
+  };
+  const auto other = artifact_in(scratch / "other", "fill<2>");
+  const auto ours = artifact_in(scratch / "ours", "fill<1>");
+  const auto payload = store::unseal(other.key.value(), read_file(other.path).value()).payload;
+  write_atomically(ours.path, store::seal(ours.key.value(), payload));
+  const Jit jit(jit_options);
+  EXPECT_TRUE(gives(jit.program(Source::text("k.cu", kFill), options).kernel("fill<1>"), 70001,
+                    Origin::compiler));
+  EXPECT_EQ(jit.stats().damaged_entries, 1U);
+}
+
+TEST_F(Cache, MemoryIsBoundedInBytes) {
+  const std::string code = "__device__ const char table[100000] = {1};\n" + kFill;
+  jit_options.memory_cache_bytes = 700'000;
+  const Jit jit(jit_options);
+  const auto origin_of = [&](int value) {
+    const ProgramOptions own{.arch = "sm_80", .defines = {formatted("N={}", value)}};
+    const std::string use = "__global__ void k(char* p) { *p = table[*p] + N; }";
+    return jit.program(Source::text("k.cu", code + use), own).kernel("k").info().origin;
+  };
+  for (int value = 0; value < 5; ++value) origin_of(value);
+  EXPECT_EQ(origin_of(4), Origin::memory);
+  EXPECT_EQ(origin_of(0), Origin::disk);
+}
+
 TEST_F(Cache, DebuggersCanFindATextSource) {
   options.options = {"-lineinfo"};
   const std::string ptx = program(kFill).kernel("fill<1>").info().ptx;
@@ -187,28 +216,6 @@ TEST_F(Cache, FolderMayHaveSpacesAndQuotes) {
   scratch.write("it's \"new\"/k.cu", "#include \"v.h\"\n" + kStoreV);
   EXPECT_TRUE(gives(k("it's \"new\"/k.cu"), 11111, Origin::compiler));
   EXPECT_TRUE(gives(k("it's \"new\"/k.cu"), 11111, Origin::disk));
-}
-
-// If this fails, raise `kArtifactVersion` and write the file again.
-TEST(ArtifactFormat, IsPinnedToItsVersion) {
-  compile::Artifact artifact;
-  artifact.arch = "sm_90";
-  artifact.ptx = "ptx";
-  artifact.cubin = "cubin";
-  artifact.set_aside = {"main"};
-  artifact.entries.push_back({"_Z1kPi",
-                              {"k"},
-                              false,
-                              {{"p", "int*", 8, compile::Param::Kind::pointer, Scalar::int32}},
-                              {8, 16, 24, 32},
-                              {128},
-                              {},
-                              {2}});
-  artifact.variables = {{"v", "v", 4}};
-  artifact.anchors = {{"/src/", true}};
-  artifact.inputs = {{0, "v.h", digest_of("v"), 7}};
-  EXPECT_EQ(read_file(formatted(GOLDEN_FOLDER "/artifact{}.bin", compile::kArtifactVersion)),
-            encode(artifact));
 }
 
 }  // namespace

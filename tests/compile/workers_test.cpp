@@ -246,14 +246,44 @@ TEST_F(Workers, IdlePoolShrinksToNothing) {
   EXPECT_EQ(compiler.stats().workers, 0U);
 }
 
-TEST_F(Workers, WithoutOneTheCompileRunsHereAndIsNotStored) {
-  auto settings = compile::read_settings(jit_options);
-  settings.worker = scratch / "missing";
-  compile::Compiler compiler(settings, jit_options.log);
-  EXPECT_TRUE(mentions(compiler.get(request_to(compiler)).artifact->ptx, {"70001"}));
-  EXPECT_TRUE(mentions(log(), {"warning: compiling in this process"}));
-  EXPECT_EQ(store::measure(jit_options.cache_dir).entries, 0U);
-  EXPECT_EQ(std::signal(SIGINT, SIG_DFL), SIG_DFL);
+TEST_F(Workers, WithoutOneTheErrorSaysWhereItLookedAndHitsStillServe) {
+  program(kFill).kernel("fill<1>");
+  jit_options.worker_path = scratch / "missing";
+  EXPECT_TRUE(throws<UnavailableError>([&] { program(kFill).kernel("fill<2>"); },
+                                       {"cukiln-worker", jit_options.worker_path.native()}));
+  EXPECT_TRUE(gives(program(kFill).kernel("fill<1>"), 70001, Origin::disk));
+}
+
+TEST_F(Workers, OneOfAnotherBuildIsRefused) {
+  const auto refusal_of = [&](const std::string& script, std::string_view reason) {
+    jit_options.worker_path = scratch.write("worker", "#!/bin/sh\n" + script);
+    std::filesystem::permissions(jit_options.worker_path, std::filesystem::perms::owner_all);
+    return throws<UnavailableError>([&] { program(kFill).kernel("fill<1>"); }, {reason});
+  };
+  EXPECT_TRUE(refusal_of(R"(printf '\023\0\0\0\0\0\0\0cukiln-worker 0.1.0' >&3)",
+                         "is from another build of cukiln: it is 'cukiln-worker 0.1.0'"));
+  EXPECT_TRUE(refusal_of("echo something else >&3", "did not answer"));
+  EXPECT_TRUE(refusal_of("exit 9", "exit status 9"));
+}
+
+TEST_F(Workers, FutureThatIsPolledAfterAForkLogsWithNoLockHeld) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer cannot start threads in the child of a threaded process";
+#endif
+  jit_options.log = [parent = ::getpid()](LogLevel, std::string_view) {
+    if (::getpid() == parent) return;
+    std::thread([] { ::_exit(::fork() < 0 ? 1 : 7); }).join();
+  };
+  const auto unfinished = program(kSlow).kernel_async("slow<30>");
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::alarm(20);
+    unfinished.try_get();
+    ::_exit(0);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  EXPECT_EQ(WEXITSTATUS(status), 7);
 }
 
 TEST_F(Workers, BusyOneDiesWithItsParent) {
@@ -275,10 +305,10 @@ class Queue : public testing::Test {
  protected:
   std::shared_ptr<compile::PendingRequest> push(const std::string& name,
                                                 compile::Priority priority) {
-    auto job = std::make_shared<compile::PendingRequest>(compile::Request(unit_, {name}));
-    job->priority = priority;
-    queue.push(job);
-    return job;
+    auto pending = std::make_shared<compile::PendingRequest>(compile::Request(unit_, {name}));
+    pending->priority = priority;
+    queue.push(pending);
+    return pending;
   }
 
   compile::RequestQueue queue;

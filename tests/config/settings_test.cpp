@@ -29,6 +29,31 @@ TEST(Environment, BadValueIsNamedUnlessAnOptionWins) {
   EXPECT_EQ(compile::read_settings({.workers = 3}).workers, 3U);
 }
 
+TEST(Environment, OptionsSetOrSwitchOffWhatItSets) {
+  const ScopedVariable remote("CUKILN_REMOTE", "redis://127.0.0.1:1");
+  const ScopedVariable record("CUKILN_RECORD", "/a/record");
+  const ScopedVariable never("CUKILN_COMPILE", "never");
+  const ScopedVariable pack("CUKILN_PACK", "/no/such.pack");
+  const auto inherited = compile::read_settings({.use_pack = false});
+  EXPECT_EQ(inherited.remote.value().port, 1);
+  EXPECT_EQ(inherited.record, "/a/record");
+  EXPECT_FALSE(inherited.may_compile);
+
+  const auto off =
+      compile::read_settings({.use_pack = false, .remote = "", .record = "", .may_compile = true});
+  EXPECT_TRUE(!off.pack && !off.remote && off.record.empty() && off.may_compile);
+  const auto set =
+      compile::read_settings({.use_pack = false, .remote = "redis://127.0.0.1:2", .record = "/b"});
+  EXPECT_EQ(set.remote.value().port, 2);
+  EXPECT_EQ(set.record, "/b");
+  EXPECT_TRUE(throws<ArgumentError>([] { compile::read_settings({.remote = "nonsense"}); },
+                                    {"JitOptions::remote"}));
+}
+
+TEST(Environment, EndlessFileIsRefusedAsAPackByItsStart) {
+  EXPECT_TRUE(throws<ArgumentError>([] { Jit({.pack = "/dev/zero"}); }, {"not a cukiln pack"}));
+}
+
 TEST(Environment, DefaultCacheFollowsXdgAndThenHome) {
   const ScopedVariable chosen("CUKILN_CACHE_DIR", nullptr);
   const ScopedVariable home("HOME", "/home/a");
@@ -42,17 +67,22 @@ TEST(Environment, TheProgramsOwnFolderComesBeforePath) {
   const ScopedVariable path("PATH", "relative:/a/bin");
   const auto folders = compile::read_settings().program_folders;
   ASSERT_EQ(folders.size(), 2U);
-  EXPECT_TRUE(std::filesystem::equivalent(folders[0] / "compile_test", "/proc/self/exe"));
+  EXPECT_TRUE(std::filesystem::equivalent(folders[0] / "config_test", "/proc/self/exe"));
   EXPECT_EQ(folders[1], "/a/bin");
 }
 
 class Layout : public CompileTest {
  protected:
-  compile::Toolchain found() const {
+  compile::Toolchain found(std::optional<int> driver = {}) {
     compile::Settings settings;
     settings.cuda_prefixes = {scratch.path()};
-    return compile::find_toolchain(settings);
+    return compile::find_toolchain(settings, [&](bool may_load) {
+      loaded_driver = loaded_driver || may_load;
+      return may_load ? driver : std::nullopt;
+    });
   }
+
+  bool loaded_driver = false;
 };
 
 TEST_F(Layout, CondaLinksLeadToTheHeaders) {
@@ -82,6 +112,20 @@ TEST_F(Layout, TooOldAnNvrtcIsPassedOver) {
   const auto usable = scratch.write("lib/libnvrtc.so.12", "x");
   scratch.write("lib/libnvrtc-builtins.so.12.2", "x");
   EXPECT_EQ(found().nvrtc, usable);
+}
+
+TEST_F(Layout, NvrtcAndLinkerAreOnesThatTheDriverCanRun) {
+  const auto older = scratch.write("lib/libnvrtc.so.12", "x");
+  const auto linker = scratch.write("lib/libnvJitLink.so.12", "x");
+  EXPECT_EQ(found(13).nvrtc, older);
+  EXPECT_FALSE(loaded_driver);
+
+  const auto newer = scratch.write("lib/libnvrtc.so.13", "x");
+  scratch.write("lib/libnvJitLink.so.13", "x");
+  EXPECT_EQ(found().nvrtc, newer);
+  EXPECT_EQ(found(13).nvrtc, newer);
+  EXPECT_EQ(found(12).nvrtc, older);
+  EXPECT_EQ(found(12).nvjitlink, linker);
 }
 
 TEST_F(Layout, AnotherBuildOfOneVersionIsToldApart) {

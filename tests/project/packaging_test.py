@@ -39,6 +39,7 @@ def build_consumer(build, language, *options, more_sources=()):
     run(CMAKE, "-S", HERE / "consumer", "-B", build, f"-DLANGUAGE={language}", f"-DSOURCES={';'.join(sources)}",
         *without("GTest", "CLI11", "nlohmann_json", "PkgConfig"), *options)
     run(CMAKE, "--build", build, "--target", "app")
+    (build / "cukiln-worker").unlink(missing_ok=True)  # the copy to ship; the target alone must be enough here
     return build / "app"
 
 
@@ -46,7 +47,7 @@ class ConsumerCase(Case):
     def assert_compiles_its_kernel(self, app):
         done = run(app, cwd="/")
         self.assertIn("111111", done.stdout)
-        self.assertEqual(done.stderr, "", "with no worker, the library would warn")
+        self.assertEqual(done.stderr, "")
 
 
 class InstalledPackage:
@@ -185,6 +186,11 @@ class Static(InstalledPackage, ConsumerCase):
     def test_a_subdirectory_serves_its_parent(self):
         self.assert_compiles_its_kernel(self.app)
         self.assertNotIn("libcukiln", run("readelf", "-d", self.app).stdout)
+
+    def test_a_program_that_is_taken_from_its_worker_says_where_it_looked(self):
+        worker = next(self.app.parent.rglob("cukiln-worker"))
+        self.addCleanup(worker.rename(worker.with_name("moved")).rename, worker)
+        self.assertIn(str(worker), run(self.app, status=1, env={"PATH": ""}).stdout)
 
     def test_a_plugin_that_holds_the_library_is_never_unmapped(self):
         run(CMAKE, "--build", self.app.parent, "--target", "plugin")

@@ -1,23 +1,17 @@
-"""The rules of the source tree: layers, public headers, and code in the docs."""
+"""The rules of the source tree: layers, the id of a build, public headers, and code in the docs."""
 
+import json
 import os
 import re
 import unittest
+from pathlib import Path
 
-from harness import ROOT, run
+from harness import ROOT, Case, run, write
 
-# What each folder of src may include, besides itself and the public headers.
-LAYERS = {
-    "support": set(),
-    "source": {"support"},
-    "ptx": {"support"},
-    "store": {"support"},
-    "compile": {"source", "ptx", "store", "support"},
-    "driver": {"support"},
-    "runtime": {"compile", "driver", "source", "ptx", "store", "support"},
-    "capi": set(),
-    "runner": {"driver", "ptx", "support"},
-}
+# From the table in the manual: what each part of src may include, besides itself and the public headers.
+ROWS = re.findall(r"^\| `src/([\w/]+)` \|[^|]*\|([^|]*)\|([^|]*)\|$", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+LAYERS = {part: {"support", *re.findall(r"[\w/]+", uses)} for part, uses, _ in ROWS}
+IN_LIBRARY = {part for part, _, mark in ROWS if mark.strip() == "yes"}
 CUDA_HEADER = re.compile(r"cuda[\w./]*|nvrtc\.h|nvJitLink\.h")
 PUBLIC_HEADERS = sorted((ROOT / "include/cukiln").iterdir())
 
@@ -28,23 +22,74 @@ def includes_of(path):
     return re.findall(r'^\s*#\s*include\s*[<"](.*?)[>"]', code, re.MULTILINE)
 
 
-def includes_in(layer):
-    files = sorted((ROOT / "src" / layer).rglob("*.[ch]pp"))
-    return [(str(file.relative_to(ROOT)), name) for file in files for name in includes_of(file)]
+def part_of(name):
+    """The most specific row for a path below src. A row may name one file, without its ending."""
+    return max((part for part in LAYERS if re.match(f"{part}[/.]", name)), key=len, default=None)
+
+
+def includes_in(part):
+    files = [str(file.relative_to(ROOT / "src")) for file in sorted((ROOT / "src").rglob("*.[ch]pp"))]
+    return [(file, name) for file in files if part_of(file) == part for name in includes_of(ROOT / "src" / file)]
 
 
 class Layers(unittest.TestCase):
-    def test_every_folder_is_a_known_layer(self):
-        self.assertLessEqual({path.name for path in (ROOT / "src").iterdir() if path.is_dir()}, set(LAYERS))
+    def test_the_manual_lists_exactly_the_folders(self):
+        self.assertEqual({path.name for path in (ROOT / "src").iterdir() if path.is_dir()},
+                         {part.split("/")[0] for part in LAYERS})
 
-    def test_includes_point_downwards(self):
-        for layer, below in LAYERS.items():
-            barred = set(LAYERS) - below - {layer} | {".."}
-            self.assertEqual([(file, name) for file, name in includes_in(layer) if name.split("/")[0] in barred], [])
+    def test_includes_follow_the_manual(self):
+        for part, allowed in LAYERS.items():
+            self.assertEqual([(file, name) for file, name in includes_in(part)
+                              if name.startswith("..") or part_of(name) not in {*allowed, part, None}], [])
+
+    def test_each_part_uses_only_those_above_it_in_the_table(self):
+        parts = list(LAYERS)
+        for position, part in enumerate(parts):
+            self.assertLessEqual(LAYERS[part], set(parts[:position + 1]), part)
+
+    def test_the_library_uses_nothing_that_is_outside_it(self):
+        for part in IN_LIBRARY:
+            self.assertLessEqual(LAYERS[part], IN_LIBRARY, part)
+
+    def test_the_library_has_no_call_of_the_compiler(self):
+        library = min((Path(os.environ["BUILD_DIR"]) / "lib").glob("libcukiln.*"))
+        self.assertEqual(re.findall(rb"nvrtcCompileProgram|nvJitLinkComplete", library.read_bytes()), [])
 
     def test_the_store_and_the_c_api_know_no_cuda(self):
         includes = includes_in("store") + includes_in("capi")
         self.assertEqual([(file, name) for file, name in includes if CUDA_HEADER.fullmatch(name)], [])
+
+
+class BuildId(Case):
+    def id_of(self, *contents):
+        files = [write(self.dir / f"{number}.cpp", content) for number, content in enumerate(contents)]
+        run(os.environ["CMAKE"], "-Dversion=1.2.3", f"-Dfiles={';'.join(map(str, files))}", "-P",
+            ROOT / "cmake/build_id.cmake", cwd=self.dir)
+        return re.findall(r'"(1\.2\.3\+\w+)"', (self.dir / "build_id.cpp").read_text())[0]
+
+    def test_it_follows_the_sources_and_nothing_else(self):
+        self.assertEqual(self.id_of("a", "b"), self.id_of("a", "b"))
+        self.assertNotEqual(self.id_of("a", "b"), self.id_of("a", "c"))
+
+    def test_another_build_shares_no_entry_and_no_worker(self):
+        """The other build is a copy of this one, with another id written into its files."""
+        build = Path(os.environ["BUILD_DIR"])
+        ours = re.findall(rb'\+\w+', (build / "src/build_id.cpp").read_bytes())[0]
+        for file in (build / "bin/cukiln", build / "lib/cukiln/cukiln-worker", *build.glob("lib/libcukiln.so.*")):
+            write(self.dir / file.relative_to(build), file.read_bytes().replace(ours, b"+".ljust(len(ours), b"0"))).chmod(0o755)
+        source = write(self.dir / "k.cu", "__global__ void k() {}")
+
+        def compile_with(prefix, status=0, **variables):
+            env = {"CUKILN_CACHE_DIR": str(self.dir / "cache"), "LD_LIBRARY_PATH": str(prefix / "lib"), **variables}
+            return json.loads(run(prefix / "bin/cukiln", "compile", source, "--arch", "sm_80", "--json", env=env, status=status).stdout)
+
+        def origin(prefix):
+            return compile_with(prefix)["kernels"][0]["cache"]
+
+        self.assertEqual([origin(build), origin(build)], ["miss", "disk"])
+        refusal = compile_with(self.dir, status=4, CUKILN_WORKER_PATH=str(build / "lib/cukiln/cukiln-worker"))
+        self.assertIn("another build", str(refusal))
+        self.assertEqual([origin(self.dir), origin(self.dir), origin(build)], ["miss", "disk", "disk"])
 
 
 class PublicHeaders(unittest.TestCase):

@@ -126,27 +126,27 @@ TEST_F(Disk, EvictsTheLeastRecentlyUsed) {
 
 TEST_F(Disk, LockExcludesOnlyItsOwnKey) {
   const DiskStore store = open();
-  auto first = store.locks();
-  ASSERT_TRUE(first.value().try_lock(key(1)));
-  EXPECT_FALSE(store.locks().value().try_lock(key(1)));
-  EXPECT_TRUE(store.locks().value().try_lock(key(2)));
+  auto first = store.turns();
+  ASSERT_TRUE(first->try_take(key(1)));
+  EXPECT_FALSE(store.turns()->try_take(key(1)));
+  EXPECT_TRUE(store.turns()->try_take(key(2)));
   first.reset();
-  EXPECT_TRUE(store.locks().value().try_lock(key(1)));
+  EXPECT_TRUE(store.turns()->try_take(key(1)));
 }
 
 TEST_F(Disk, LockDiesWithItsHolder) {
   const DiskStore store = open();
   const pid_t holder = ::fork();
   if (holder == 0) {
-    const auto locks = store.locks();
-    if (locks && locks->try_lock(key(1))) ::raise(SIGSTOP);
+    const auto locks = store.turns();
+    if (locks && locks->try_take(key(1))) ::raise(SIGSTOP);
     ::_exit(1);
   }
   ::waitpid(holder, nullptr, WUNTRACED);
-  EXPECT_FALSE(store.locks().value().try_lock(key(1)));
+  EXPECT_FALSE(store.turns()->try_take(key(1)));
   ::kill(holder, SIGKILL);
   ::waitpid(holder, nullptr, 0);
-  EXPECT_TRUE(store.locks().value().try_lock(key(1)));
+  EXPECT_TRUE(store.turns()->try_take(key(1)));
 }
 
 TEST_F(Disk, VerifyRemovesWhatIsDamaged) {

@@ -22,6 +22,17 @@ TEST(Files, EndlessFileIsRefused) {
   EXPECT_TRUE(throws<ArgumentError>([] { read_text_file("/dev/zero"); }, {"16 MiB"}));
 }
 
+TEST(Files, OversizedOrForeignFileIsNotRead) {
+  const Scratch dir;
+  const auto path = dir.write("big", "other");
+  constexpr std::size_t kMoreThanMemory = std::size_t{1} << 40;
+  std::filesystem::resize_file(path, kMoreThanMemory);  // a hole, which takes no space
+  EXPECT_TRUE(throws<ArgumentError>([&] { read_users_file(path, kMoreThanMemory - 1); },
+                                    {"big is larger than"}));
+  EXPECT_EQ(read_users_file(path, kMoreThanMemory, "magic"), "other");
+  EXPECT_EQ(read_users_file(dir.write("ours", "magic 1"), 7, "magic"), "magic 1");
+}
+
 TEST(Files, UnreadableFileNamesTheReason) {
   const Scratch dir;
   EXPECT_TRUE(throws<ArgumentError>([&] { read_text_file(dir / "no.cu"); }, {"no.cu", "No such"}));

@@ -1,11 +1,16 @@
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <chrono>
+#include <future>
 #include <random>
+#include <thread>
 
 #include "common/scratch.hpp"
 #include "support/child_process.hpp"
 #include "support/encoding.hpp"
+#include "support/logger.hpp"
 #include "support/lru_map.hpp"
 #include "support/machine.hpp"
 
@@ -47,6 +52,59 @@ TEST(LruMap, ForgetsWhatWasUsedLongestAgo) {
   map.put(3, 30);
   EXPECT_EQ(map.find(2), nullptr);
   EXPECT_EQ(*map.find(1), 10);
+}
+
+TEST(LruMap, KeepsWithinItsBytes) {
+  LruMap<int, int> map(10, 100);
+  map.put(1, 10, 60);
+  map.put(2, 20, 40);
+  map.put(3, 30, 101);
+  EXPECT_EQ(map.find(3), nullptr);
+  EXPECT_EQ(*map.find(1), 10);
+  map.put(4, 40, 1);
+  EXPECT_EQ(map.find(2), nullptr);
+  EXPECT_EQ(*map.find(1), 10);
+}
+
+// As in Python, where the callback waits for the interpreter's lock, which the forking thread
+// holds.
+TEST(Logger, ForkDoesNotWaitForACallbackAndTheChildCanLog) {
+  std::promise<void> entered;
+  std::promise<void> forked;
+  const Logger log(LogLevel::warning, [&](LogLevel, std::string_view text) {
+    if (text == "child") ::_exit(7);
+    entered.set_value();
+    EXPECT_EQ(forked.get_future().wait_for(std::chrono::seconds(20)), std::future_status::ready);
+  });
+  const std::jthread writer([&] { log.warn("parent"); });
+  entered.get_future().wait();
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::alarm(20);
+    log.warn("child");
+    ::_exit(0);
+  }
+  forked.set_value();
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  EXPECT_EQ(WEXITSTATUS(status), 7);
+}
+
+TEST(Logger, CallbackGetsOneMessageAtATime) {
+  int count = 0;
+  const Logger log(LogLevel::warning, [&](LogLevel, std::string_view) {
+    const int before = count;
+    std::this_thread::yield();
+    count = before + 1;
+  });
+  std::vector<std::jthread> writers(4);
+  for (auto& writer : writers) {
+    writer = std::jthread([&] {
+      for (int round = 0; round < 50; ++round) log.warn("message");
+    });
+  }
+  writers.clear();
+  EXPECT_EQ(count, 200);
 }
 
 TEST(Capacity, LimitOfAParentGroupBinds) {

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cukiln/cukiln.hpp>
 
 #include "commands.hpp"
+#include "compile/worker_process.hpp"
 #include "config/toolchain.hpp"
 #include "console.hpp"
 #include "driver/device.hpp"
@@ -35,8 +35,11 @@ void find_compiler(const compile::Settings& settings, Findings& found) {
     found.problems.emplace_back(
         "no CUDA headers: kernels can't include cuda_fp16.h, CUB or the like");
   }
-  found.add_path("worker", compile::find_worker(settings),
-                 "no cukiln-worker: compiles are slower, and have no time or memory limit");
+  try {
+    found.add({"worker", compile::start_worker(settings).program.string()});
+  } catch (const UnavailableError& error) {
+    found.add_path("worker", {}, error.what());
+  }
 }
 
 void find_cache(const compile::Settings& settings, Findings& found) {
@@ -76,9 +79,9 @@ void find_gpus(Findings& found) {
 
 // Files that are there may still not work, or not work together.
 std::string try_a_kernel() {
-  ::unsetenv("CUKILN_RECORD");  // or the trial would end up in the user's pack
   const auto source = Source::text("doctor.cu", "__global__ void answer(int* out) { *out = 42; }");
-  const Program program = Jit({.disk_cache = false}).program(source);
+  // No cache may answer for the compiler, and the trial must not end up in the user's record.
+  const Program program = Jit({.disk_cache = false, .remote = "", .record = ""}).program(source);
   const Kernel kernel = program.kernel("answer");
   if (!driver::available()) return "compiled a kernel for " + program.arch();
   const Buffer<int> out(std::vector<int>(1));

@@ -8,9 +8,9 @@
 #include "support/child_process.hpp"
 #include "support/encoding.hpp"
 #include "support/threads.hpp"
-#include "worker/builder.hpp"
 #include "worker/nvidia/header_hook.hpp"
 #include "worker/nvidia/worker_memory.hpp"
+#include "worker/order_handler.hpp"
 
 using cukiln::compile::HeaderHook;
 
@@ -42,10 +42,10 @@ __attribute__((visibility("default"))) void* mmap(void* address, std::size_t siz
 namespace {
 
 void serve(const cukiln::Channel& parent) {
-  cukiln::compile::Builder builder;
+  cukiln::compile::OrderHandler handler;
   while (const auto message = parent.receive()) {
     const auto order = cukiln::decode<cukiln::compile::Order>(*message).value();
-    parent.send(cukiln::encode(builder.build(order)));
+    parent.send(cukiln::encode(handler.handle(order)));
   }
   ::_exit(0);
 }

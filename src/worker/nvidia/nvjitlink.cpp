@@ -12,7 +12,6 @@
 #include "support/files.hpp"
 #include "support/shared_library.hpp"
 #include "support/text.hpp"
-#include "worker/nvidia/header_hook.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -23,15 +22,10 @@ constexpr std::array kInputTypes{
     NVJITLINK_INPUT_LTOIR, NVJITLINK_INPUT_OBJECT, NVJITLINK_INPUT_LIBRARY};
 
 // nvJitLink reports a symbol that is defined twice on standard error alone, and then succeeds.
-// That stream is ours to borrow only in a worker.
 class ErrorCapture {
  public:
-  ErrorCapture() {
-    if (HeaderHook::is_installed()) ::dup2(file_.get(), STDERR_FILENO);
-  }
-  ~ErrorCapture() {
-    if (HeaderHook::is_installed()) ::dup2(saved_.get(), STDERR_FILENO);
-  }
+  ErrorCapture() { ::dup2(file_.get(), STDERR_FILENO); }
+  ~ErrorCapture() { ::dup2(saved_.get(), STDERR_FILENO); }
 
   std::string text() const {
     ::lseek(file_.get(), 0, SEEK_SET);

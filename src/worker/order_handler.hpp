@@ -12,11 +12,12 @@ namespace cukiln::compile {
 
 /// Turns orders into replies: all that a worker does. It opens the libraries of the first order's
 /// toolchain when it needs them. Not thread-safe.
-class Builder {
+class OrderHandler {
  public:
-  Reply build(const Order& order);
+  Reply handle(const Order& order);
 
  private:
+  Reply build(const Order& order, HeaderFiles& files);
   Object make_object(const Order& order, HeaderFiles& files);
   Frontend& frontend(const Toolchain& toolchain);
   const NvJitLink& linker(const Toolchain& toolchain);

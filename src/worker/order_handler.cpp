@@ -1,4 +1,4 @@
-#include "worker/builder.hpp"
+#include "worker/order_handler.hpp"
 
 #include <algorithm>
 #include <cukiln/error.hpp>
@@ -60,8 +60,21 @@ Order order_for_input(Order order, const Linked& input) {
 
 }  // namespace
 
-Reply Builder::build(const Order& order) try {
+Reply OrderHandler::handle(const Order& order) {
   HeaderFiles files(order, toolkit_);
+  Reply reply = build(order, files);
+  if (const auto& error = files.read_error()) {
+    reply = Reply::failure(Reply::Outcome::rejected, "error: " + *error);
+    reply.source_is_bad = true;
+  }
+  if (reply.outcome != Reply::Outcome::built) {
+    std::vector<Dependency> unused;
+    files.report(unused, reply.files);
+  }
+  return reply;
+}
+
+Reply OrderHandler::build(const Order& order, HeaderFiles& files) try {
   Artifact artifact = describe(make_object(order, files));
   artifact.is_reproducible = !frontend_ || frontend_->sees_headers();
   Reply reply;
@@ -81,7 +94,7 @@ Reply Builder::build(const Order& order) try {
   return Reply::failure(Reply::Outcome::unavailable, error.what());
 }
 
-Object Builder::make_object(const Order& order, HeaderFiles& files) {
+Object OrderHandler::make_object(const Order& order, HeaderFiles& files) {
   const Recipe& recipe = order.recipe;
   Object object;
   if (recipe.is_ptx) {
@@ -107,11 +120,11 @@ Object Builder::make_object(const Order& order, HeaderFiles& files) {
   return object;
 }
 
-Frontend& Builder::frontend(const Toolchain& toolchain) {
+Frontend& OrderHandler::frontend(const Toolchain& toolchain) {
   return frontend_ ? *frontend_ : frontend_.emplace(toolchain.nvrtc);
 }
 
-const NvJitLink& Builder::linker(const Toolchain& toolchain) {
+const NvJitLink& OrderHandler::linker(const Toolchain& toolchain) {
   if (toolchain.nvjitlink.empty()) {
     throw UnavailableError("linking needs nvJitLink, which was not found beside NVRTC");
   }
