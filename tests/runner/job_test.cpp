@@ -124,6 +124,12 @@ TEST_F(JobFile, ParameterMayBeNamedAsItsKernelOrAGlobalIs) {
   EXPECT_EQ(std::get<Number>(job.launches[0].args[0]), Number(0.5));
 }
 
+TEST_F(JobFile, KernelsNameMayHaveNoBreakSpaces) {
+  const Job job =
+      resolved(R"({"code": "", "launches": [{"kernel": "k<1,\u00A02>", "grid": 1, "block": 1}]})");
+  EXPECT_EQ(job.launches[0].kernel, "k<1, 2>");
+}
+
 TEST_F(JobFile, CalculationInAParameterStaysOneOperand) {
   const Job job =
       resolved(job_of(R"json("params": {"A": "sqrt(2.0) + 1", "B": "-1.5f", "OP": "*", "T": "int"},

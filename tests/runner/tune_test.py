@@ -374,6 +374,12 @@ class Outputs(OnFake):
         for name in ("app.pack", "job.tuned"):
             self.assert_kept(name, "run", self.picky({}, buffers={"out": array("int32", 1, save=name)}))
 
+    def test_job_on_standard_input_is_kept(self):
+        job = self.picky({}, buffers={"out": array("int32", 1, save="job.json")})
+        for args in (["serve"], ["run", "/dev/stdin", "--json"]):
+            with job.open() as stdin, self.start(*args, stdin=stdin) as process:
+                self.assertIn(b"overwrite", process.communicate()[0])
+
     def test_one_output_does_not_replace_another(self):
         (self.dir / "dangling").symlink_to("new")
         for args in [("compile", "k.cu", "--ptx", "dangling", "--cubin", "new"),

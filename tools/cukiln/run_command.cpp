@@ -38,11 +38,19 @@ Task task_for(const JobOptions& options, const Console& console) {
   return task;
 }
 
+// By its real name, since /dev/stdin means another file to the executor.
+void protect_input(const std::filesystem::path& input, Task& task) {
+  if (std::error_code missing; is_regular_file(input, missing)) {
+    task.in_use.push_back(weakly_canonical(input, missing));
+  }
+}
+
 Task task_for_file(const JobOptions& options, const Console& console) {
   Task task = task_for(options, console);
   task.job = runner::read_job_text(options.job);
   task.settings = parse_settings(options.settings);
   task.use_winner = true;
+  protect_input(options.job, task);
   return task;
 }
 
@@ -72,7 +80,7 @@ Exit run_command(const JobOptions& options, Console& console) {
 Exit serve_command(const JobOptions& options) {
   const Console console(/*json=*/true);
   Task task = task_for(options, console);
-  task.in_use.emplace_back("/dev/stdin");
+  protect_input("/dev/stdin", task);
   runner::Executor executor;
   std::string line;
   for (std::size_t number = 1; read_line(line); ++number) {

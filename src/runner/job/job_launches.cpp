@@ -139,7 +139,8 @@ LaunchSpec read_launch(const Field& launch, const std::vector<ArraySpec>& arrays
                      "cooperative", "dependent"});
   LaunchSpec spec;
   spec.where = launch.where();
-  spec.kernel = trimmed(launch.at("kernel").text());
+  // Text pasted from a page may have no-break spaces.
+  spec.kernel = trimmed(replaced(launch.at("kernel").text(), "\u00A0", " "));
   if (spec.kernel.empty()) launch.at("kernel").fail("the name is empty");
   read_shape(launch, spec);
   if (const auto shared = launch.find("shared")) spec.config.shared_bytes = shared->whole_number(0);
