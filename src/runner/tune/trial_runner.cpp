@@ -18,13 +18,16 @@ namespace {
 // This many leaders are timed again, and up to as many more whose first times beat the best so far.
 constexpr std::size_t kFinalists = 5;
 constexpr std::size_t kLongestMessage = 2000;
-constexpr int kMostKills = 3;
+constexpr int kMostCompiles = 2;
 
-// The library names the signal that ended a worker. These come from outside, and not from a crash.
+// NVRTC turns a SIGTERM or a SIGINT into a crash, so only a crash that repeats is the code's fault.
+bool says_compiler_died(std::string_view message) {
+  return contains(message, "the compiler crashed (");
+}
+
+// No code causes this signal, so it comes from a person, a scheduler or a lack of memory.
 bool says_compiler_was_killed(std::string_view message) {
-  return std::ranges::any_of(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, [&](int signal) {
-    return contains(message, formatted("the compiler crashed ({})", ::strsignal(signal)));
-  });
+  return contains(message, formatted("the compiler crashed ({})", ::strsignal(SIGKILL)));
 }
 
 std::string timestamp_now() {
@@ -151,7 +154,7 @@ void TrialRunner::note_sources(const tuning::Sources& sources) {
 
 void TrialRunner::run_batch(std::deque<Point> waiting, const std::function<void()>& on_trial) {
   PendingTrials pending(jit_);
-  std::map<Point, int> kills;
+  std::map<Point, int> deaths;
   while (!waiting.empty() || !pending.empty()) {
     const bool refill = pending.is_running_low();
     for (; refill && !waiting.empty() && !pending.is_full(); waiting.pop_front()) {
@@ -169,14 +172,15 @@ void TrialRunner::run_batch(std::deque<Point> waiting, const std::function<void(
       measure(trial, Task::Kind::trial);
     }
 
-    if (trial.outcome != TrialStatus::compile || !says_compiler_was_killed(trial.message)) {
-      record(std::move(trial));
-    } else if (++kills[compiled.point] < kMostKills) {
+    const bool died = trial.outcome == TrialStatus::compile && says_compiler_died(trial.message);
+    if (died && ++deaths[compiled.point] < kMostCompiles) {
       waiting.push_front(compiled.point);
-    } else {
-      warn(formatted("{} is left untried, since its compiler was killed {} times; is memory short?",
-                     spelled(trial.settings), kMostKills));
+    } else if (died && says_compiler_was_killed(trial.message)) {
+      warn(formatted("{} is left untried, since its compiler was killed again; is memory short?",
+                     spelled(trial.settings)));
       tried_.emplace(compiled.point, HUGE_VAL);
+    } else {
+      record(std::move(trial));
     }
     on_trial();
   }
@@ -202,7 +206,7 @@ void TrialRunner::measure(Trial& trial, Task::Kind kind) {
   Answer answer = executor_->perform(task);
   // A cluster's scheduler that ends the search may kill the executor or its compiler first. That is
   // no failure of the configuration, which a resumed search would never try again.
-  if (answer.was_lost || says_compiler_was_killed(answer.text)) answer = executor_->perform(task);
+  if (answer.was_lost || says_compiler_died(answer.text)) answer = executor_->perform(task);
   note_inputs({answer.inputs.begin(), answer.inputs.end()});
   take_answer(trial, answer);
 }
