@@ -40,7 +40,7 @@ class CUKILN_API DriverError : public Error {
   const std::string& call() const noexcept { return call_; }
   /// The `CUresult`.
   int code() const noexcept { return code_; }
-  /// A kernel faulted, perhaps long before this call, and the context can do no more work.
+  /// The context can do no more work. Usually a kernel faulted, perhaps long before this call.
   bool sticky() const noexcept { return sticky_; }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cukiln/error.hpp>
@@ -71,11 +73,15 @@ const Opened& opened() {
   return *driver;
 }
 
-// cuda.h says of each of these that the process must be restarted.
+// cuda.h says of each of these that the process must be restarted, or the context destroyed. They
+// are numbers because older headers lack some of the names.
 bool is_sticky(CUresult result) {
-  const int code = result;
-  return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719) || code == 721;
+  constexpr std::array kSticky{226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+  return std::ranges::count(kSticky, static_cast<int>(result)) > 0;
 }
+
+// 226, 810 and 911 come from the hardware, the MPS server and another device.
+bool is_kernel_fault(CUresult result) { return is_sticky(result) && result / 100 == 7; }
 
 }  // namespace
 
@@ -92,8 +98,10 @@ bool may_release() noexcept { return driver_owner == ::getpid(); }
 void fail(CUresult result, const char* call, std::string_view subject, std::string_view log) {
   std::string message = formatted("{}{}{} failed: {}", subject, subject.empty() ? "" : ": ", call,
                                   describe_result(api(), result));
-  if (is_sticky(result)) {
+  if (is_kernel_fault(result)) {
     message += "; a kernel faulted, perhaps an earlier one, and this context can do no more work";
+  } else if (is_sticky(result)) {
+    message += "; CUDA can do no more work until the process is restarted";
   } else if (result == CUDA_ERROR_NOT_INITIALIZED) {
     message += "; CUDA does not work in a child that was forked after its parent used it";
   }

@@ -29,7 +29,7 @@ namespace cukiln::driver {
   X(cuCtxGetId, 12000)                                 \
   X(cuCtxGetDevice, 2000)                              \
   X(cuCtxSynchronize, 2000)                            \
-  X(cuModuleLoadData, 2000)                            \
+  X(cuModuleLoadDataEx, 2010)                          \
   X(cuModuleUnload, 2000)                              \
   X(cuModuleGetFunction, 2000)                         \
   X(cuModuleGetGlobal, 3020)                           \
@@ -67,7 +67,6 @@ namespace cukiln::driver {
 // A driver opens without these. One that it lacks returns `CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER`.
 #define CUKILN_OPTIONAL_DRIVER_FUNCTIONS(X) \
   X(cuDeviceGetUuid, 11040)                 \
-  X(cuModuleLoadDataEx, 2010)               \
   X(cuEventCreate, 2000)                    \
   X(cuEventDestroy, 4000)                   \
   X(cuEventRecord, 2000)                    \

@@ -1,6 +1,9 @@
 #include "driver/loaded_module.hpp"
 
+#include <array>
+
 #include "driver/capture.hpp"
+#include "support/text.hpp"
 #include "support/trace.hpp"
 
 namespace cukiln::driver {
@@ -19,7 +22,12 @@ LoadedModule ModuleLoader::load(const ContextScope& context, const std::string& 
   const RelaxedCapture relaxed;
   unload_retired(context.id(), stream);
   LoadedModule module{nullptr, context.home()};
-  check(context.cuda().cuModuleLoadData(&module.handle, code.c_str()), "cuModuleLoadData", subject);
+  std::array<char, 8192> log{};
+  std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  const CUresult result = context.cuda().cuModuleLoadDataEx(
+      &module.handle, code.c_str(), options.size(), options.data(), values.data());
+  if (result != CUDA_SUCCESS) fail(result, "cuModuleLoadDataEx", subject, trimmed(log.data()));
   return module;
 }
 

@@ -26,7 +26,7 @@ class ModuleLoader {
   ~ModuleLoader();
 
   /// `code` is PTX or a cubin whose checksum has been verified: the driver takes no length.
-  /// `stream` is where the caller is about to queue work.
+  /// `stream` is where the caller is about to queue work. An error ends with the driver's JIT log.
   LoadedModule load(const ContextScope& context, const std::string& code, CUstream stream,
                     std::string_view subject);
 

@@ -20,6 +20,7 @@ enum Attribute : std::uint8_t {
   parameter = 0x17,
   required_cluster = 0x3d,
   large_parameter = 0x45,
+  blocks_are_clusters = 0x5b,
 };
 
 std::string_view slice(std::string_view bytes, std::uint64_t start, std::uint64_t size) {
@@ -64,12 +65,19 @@ ptx::Entry entry_from(std::string_view name, std::string_view records) {
     if (attribute == max_threads) entry.max_block = shape_in(payload);
     if (attribute == required_threads) entry.required_block = shape_in(payload);
     if (attribute == required_cluster) entry.required_cluster = shape_in(payload);
+    if (attribute == blocks_are_clusters) entry.blocks_are_clusters = true;
     if (attribute == parameter || attribute == large_parameter) {
       add_parameter(entry, payload, attribute == large_parameter);
     }
     records.remove_prefix(4 + payload.size());
   }
   return entry;
+}
+
+ptx::Symbol::Linkage linkage_of(const Elf64_Sym& symbol) {
+  using Linkage = ptx::Symbol::Linkage;
+  if (symbol.st_shndx == SHN_UNDEF) return Linkage::external;
+  return ELF64_ST_BIND(symbol.st_info) == STB_WEAK ? Linkage::weak : Linkage::defined;
 }
 
 }  // namespace
@@ -98,9 +106,13 @@ ptx::Outline outline_of_cubin(std::string_view cubin) {
   const auto names = bytes_of(section(table.sh_link));
   for (std::size_t at = 0; at < symbols.size(); at += sizeof(Elf64_Sym)) {
     const auto symbol = value_at<Elf64_Sym>(symbols, at);
-    if (symbol.st_shndx == SHN_UNDEF) continue;
     const auto name = name_at(names, symbol.st_name);
     const auto home = name_at(section_names, section(symbol.st_shndx).sh_name);
+    const bool is_shared = home.starts_with(".nv.shared") || home.starts_with(".nv_debug.shared");
+    if (ELF64_ST_BIND(symbol.st_info) != STB_LOCAL && !is_shared) {
+      outline.symbols.push_back({name, linkage_of(symbol)});
+    }
+    if (symbol.st_shndx == SHN_UNDEF) continue;
     const unsigned type = ELF64_ST_TYPE(symbol.st_info);
     if (type == STT_FUNC && (symbol.st_other & kEntryFlag) != 0) {
       outline.entries.push_back(entry_from(name, records[name]));

@@ -12,8 +12,9 @@
 
 namespace cukiln::compile {
 
-/// As if it had been read from PTX, but a parameter has only a size, and every variable counts as
-/// used. The views point into `cubin`. It accepts any bytes.
+/// As if it had been read from PTX, but a parameter has only a size, every variable counts as used,
+/// and `symbols` leaves out what is local or in shared memory. The views point into `cubin`. It
+/// accepts any bytes.
 ptx::Outline outline_of_cubin(std::string_view cubin);
 
 /// Whether it is an ELF file with its tables at the end intact. nvJitLink crashes on one that is

@@ -26,6 +26,9 @@ class OutlineReader {
   Outline read() {
     while (!token_.empty()) read_statement();
     for (auto& variable : outline_.variables) variable.is_used = used_.contains(variable.name);
+    std::erase_if(outline_.symbols, [&](const Symbol& symbol) {
+      return symbol.linkage == Symbol::Linkage::external && !used_.contains(symbol.name);
+    });
     return std::move(outline_);
   }
 
@@ -38,22 +41,33 @@ class OutlineReader {
 
   void read_statement() {
     const char* start = token_.data();
-    const bool is_extern = accept(".extern");
+    linkage_ = accept(".extern") ? Symbol::Linkage::external : Symbol::Linkage::defined;
     while (accept(".visible") || accept(".weak") || accept(".common")) {
+      if (last_ != ".visible") linkage_ = Symbol::Linkage::weak;
     }
     if (accept(".entry")) return read_entry(start);
     if (accept(".func") || accept(".section")) {
+      if (last_ == ".func") read_function_name();
       while (before("{;")) take();
       skip_block();
       return;
     }
-    if (accept(".global") || accept(".const")) return read_variables(is_extern);
+    if (accept(".global") || accept(".const")) return read_variables();
+    if (linkage_ == Symbol::Linkage::external && accept(".shared")) return read_external_shared();
     take();
+  }
+
+  // It follows the attributes and the result.
+  void read_function_name() {
+    if (accept(".attribute")) skip_nested("(", ")");
+    skip_nested("(", ")");
+    if (before("{;")) outline_.symbols.push_back({take(), linkage_});
   }
 
   void read_entry(const char* start) {
     Entry entry;
     entry.name = take();
+    outline_.symbols.push_back({entry.name, linkage_});
     if (accept("(")) {
       while (before("){;")) {
         entry.params.push_back(read_declarator(read_type()));
@@ -66,6 +80,7 @@ class OutlineReader {
       if (directive == ".maxntid") entry.max_block = read_integers();
       if (directive == ".reqntid") entry.required_block = read_integers();
       if (directive == ".reqnctapercluster") entry.required_cluster = read_integers();
+      if (directive == ".blocksareclusters") entry.blocks_are_clusters = true;
       if (directive == ".minnctapersm") entry.min_blocks = read_integers()[0];
       if (directive == ".maxnreg") entry.max_registers = read_integers()[0];
       if (directive == ".pragma" && !take().empty()) accept(";");
@@ -76,14 +91,22 @@ class OutlineReader {
     outline_.entries.push_back(std::move(entry));
   }
 
-  void read_variables(bool is_extern) {
+  void read_variables() {
     const bool is_constant = last_ == ".const";
     Declaration type = read_type();
     type.is_constant = is_constant;
     do {
       const Declaration variable = read_declarator(type);
-      if (!is_extern) outline_.variables.push_back(variable);
+      outline_.symbols.push_back({variable.name, linkage_});
+      if (linkage_ != Symbol::Linkage::external) outline_.variables.push_back(variable);
     } while (accept(","));
+  }
+
+  // An array with no size is the launch's dynamic shared memory, and no other module's.
+  void read_external_shared() {
+    const Declaration variable = read_declarator(read_type());
+    if (variable.is_array && variable.size == size_of_type(variable.type)) return;
+    outline_.symbols.push_back({variable.name, linkage_});
   }
 
   Declaration read_type() {
@@ -169,6 +192,8 @@ class OutlineReader {
   Lexer lexer_;
   std::string_view token_;
   std::string_view last_;
+  /// That of the statement that is being read.
+  Symbol::Linkage linkage_ = Symbol::Linkage::defined;
   Outline outline_;
   std::unordered_set<std::string_view> used_;
 };
@@ -183,6 +208,11 @@ std::uint64_t size_of_type(std::string_view directive) {
 }
 
 Outline read_outline(std::string_view text) { return OutlineReader(text).read(); }
+
+bool is_system_call(std::string_view function) {
+  return function == "vprintf" || function == "__assertfail" || function == "malloc" ||
+         function == "free";
+}
 
 bool is_ptx(std::string_view text) { return Lexer(text).next() == ".version"; }
 

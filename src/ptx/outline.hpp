@@ -29,6 +29,8 @@ struct Entry {
   std::vector<std::uint64_t> max_block;
   std::vector<std::uint64_t> required_block;
   std::vector<std::uint64_t> required_cluster;
+  /// `.blocksareclusters`
+  bool blocks_are_clusters = false;
   /// `.minnctapersm` and `.maxnreg`; each is 0 where it is absent.
   std::uint64_t min_blocks = 0;
   std::uint64_t max_registers = 0;
@@ -36,10 +38,21 @@ struct Entry {
   std::string_view text;
 };
 
+/// A kernel, a function or a variable, as a linker sees it.
+struct Symbol {
+  /// A `weak` definition gives way to another module's.
+  enum class Linkage { defined, weak, external };
+
+  std::string_view name;
+  Linkage linkage = Linkage::defined;
+};
+
 /// All views point into the text that was read.
 struct Outline {
   std::vector<Entry> entries;
   std::vector<Declaration> variables;
+  /// An external one is listed only if the module uses it.
+  std::vector<Symbol> symbols;
 };
 
 /// 4 for `.u32`, and 0 for what is not a type.
@@ -47,6 +60,9 @@ std::uint64_t size_of_type(std::string_view directive);
 
 /// Takes time linear in the size of any text, and never throws on what it finds there.
 Outline read_outline(std::string_view text);
+
+/// Whether the driver supplies a function of this name to any module.
+bool is_system_call(std::string_view function);
 
 /// Whether the text starts, as every PTX module does, with `.version`.
 bool is_ptx(std::string_view text);

@@ -1,10 +1,22 @@
 #include "request/arch.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cukiln/error.hpp>
 
 #include "support/text.hpp"
 
 namespace cukiln::compile {
+namespace {
+
+// A Tegra shares a major version with other GPUs, but not their binary code or their family.
+bool is_same_family(int one, int other) {
+  constexpr std::array kTegras{53, 62, 72, 87, 88, 101, 110};
+  const auto is_either = [&](int tegra) { return tegra == one || tegra == other; };
+  return one == other || (one / 10 == other / 10 && std::ranges::none_of(kTegras, is_either));
+}
+
+}  // namespace
 
 Arch Arch::parse(std::string_view text) {
   Arch arch;
@@ -28,12 +40,13 @@ std::string Arch::name() const {
 }
 
 bool Arch::cubin_runs_on(int device_capability) const {
-  return !is_virtual && ptx_runs_on(device_capability) && device_capability / 10 == capability / 10;
+  return !is_virtual && ptx_runs_on(device_capability) &&
+         is_same_family(capability, device_capability);
 }
 
 bool Arch::ptx_runs_on(int device_capability) const {
   if (suffix == "a") return device_capability == capability;
-  if (suffix == "f" && device_capability / 10 != capability / 10) return false;
+  if (suffix == "f" && !is_same_family(capability, device_capability)) return false;
   return device_capability >= capability;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "driver/capture.hpp"
+#include "driver/green_context.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::detail {
@@ -29,6 +30,8 @@ Function::Function(const driver::ContextScope& context, Image& image,
     CUKILN_CU(cuFuncGetAttribute, &value, which, handle_);
     return value;
   };
+  limits_.device.multiprocessors =
+      driver::context_multiprocessors().value_or(limits_.device.multiprocessors);
   limits_.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
   limits_.max_threads = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   limits_.static_shared_bytes =
@@ -69,7 +72,14 @@ driver::KernelCall Function::checked_call(const LaunchConfig& config, void** par
         .programmaticStreamSerializationAllowed = 1;
   }
   const Dim3 cluster = limits_.required_cluster.value_or(config.cluster);
-  if (cluster != Dim3()) {
+  if (limits_.blocks_are_clusters) {
+    // The driver takes a count of clusters, and both other shapes from the kernel, as `<<<n>>>`
+    // does.
+    call.kernel.gridDimX /= narrow(cluster.x);
+    call.kernel.gridDimY /= narrow(cluster.y);
+    call.kernel.gridDimZ /= narrow(cluster.z);
+    call.kernel.blockDimX = call.kernel.blockDimY = call.kernel.blockDimZ = 1;
+  } else if (cluster != Dim3()) {
     call.add_attribute(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {
         narrow(cluster.x), narrow(cluster.y), narrow(cluster.z)};
   }
@@ -106,11 +116,14 @@ void Function::check_cooperative(const LaunchConfig& config) const {
   int per_multiprocessor = 0;
   CUKILN_CU(cuOccupancyMaxActiveBlocksPerMultiprocessor, &per_multiprocessor, handle_,
             static_cast<int>(volume(config.block)), config.shared_bytes);
-  const int resident = per_multiprocessor * limits_.device.multiprocessors;
+  const int multiprocessors =
+      driver::stream_multiprocessors(config.stream).value_or(limits_.device.multiprocessors);
+  const int resident = per_multiprocessor * multiprocessors;
   if (volume(config.grid) <= resident) return;
-  throw ArgumentError(formatted(
-      "cannot launch {}: the cooperative grid has {} blocks, but at most {} fit on {} at once",
-      name_, volume(config.grid), resident, limits_.device.name));
+  throw ArgumentError(
+      formatted("cannot launch {}: the cooperative grid has {} blocks, but at most {} fit at once "
+                "on the {} multiprocessors that it may use of {}",
+                name_, volume(config.grid), resident, multiprocessors, limits_.device.name));
 }
 
 }  // namespace cukiln::detail

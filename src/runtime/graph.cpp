@@ -26,7 +26,9 @@ driver::KernelCall checked_call(const driver::ContextScope& context, std::size_t
   KernelState& kernel = Access::state(launch);
   pointers.resize(kernel.entry().params.size());
   Access::locate_values(launch, pointers.data());
-  return kernel.in(context).checked_call(Access::config(launch), pointers.data());
+  LaunchConfig config = Access::config(launch);
+  config.stream = nullptr;  // a graph ignores it, so it may be gone
+  return kernel.in(context).checked_call(config, pointers.data());
 } catch (const ArgumentError& error) {
   throw ArgumentError(formatted("launch {} of the graph: {}", position, error.what()));
 }

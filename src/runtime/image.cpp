@@ -1,8 +1,10 @@
 #include "runtime/image.hpp"
 
 #include <algorithm>
+#include <cukiln/error.hpp>
 
-#include "request/arch.hpp"
+#include "request/loadable.hpp"
+#include "support/text.hpp"
 
 namespace cukiln::detail {
 
@@ -16,10 +18,14 @@ CUmodule Image::module_in(const driver::ContextScope& context, int capability, C
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(modules_, context.home(), &driver::LoadedModule::home);
   if (found != modules_.end()) return found->handle;
-  const bool cubin_runs =
-      !artifact_->cubin.empty() && compile::Arch::parse(artifact_->arch).cubin_runs_on(capability);
-  const std::string& code = cubin_runs ? artifact_->cubin : artifact_->ptx;
-  return modules_.emplace_back(loader_.load(context, code, stream, subject)).handle;
+  const std::string* code = compile::loadable_code(*artifact_, capability);
+  if (code == nullptr) {
+    throw ArgumentError(
+        formatted("{0} was linked for {1}, and linked code does not run on sm_{2}: compile or pack "
+                  "it for sm_{2}",
+                  subject, artifact_->arch, capability));
+  }
+  return modules_.emplace_back(loader_.load(context, *code, stream, subject)).handle;
 }
 
 std::shared_ptr<Image> ImagePool::shared(const std::shared_ptr<const compile::Artifact>& artifact) {

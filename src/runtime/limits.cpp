@@ -69,7 +69,8 @@ Limits::Limits(const compile::CompiledKernel& entry, driver::Device its_device)
       static_shared_bytes(entry.resources.shared_bytes),
       max_threads(threads_allowed_by(registers)),
       required_block(shape_from(entry.required_block)),
-      required_cluster(shape_from(entry.required_cluster)) {
+      required_cluster(shape_from(entry.required_cluster)),
+      blocks_are_clusters(entry.blocks_are_clusters) {
   for (const auto& bound : {shape_from(entry.max_block), required_block}) {
     if (bound) max_threads = static_cast<int>(std::min<std::int64_t>(max_threads, volume(*bound)));
   }

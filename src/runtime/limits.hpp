@@ -25,6 +25,8 @@ struct Limits {
   int max_threads;
   std::optional<Dim3> required_block;
   std::optional<Dim3> required_cluster;
+  /// The driver counts its grid in clusters. A `LaunchConfig` counts blocks, as for any kernel.
+  bool blocks_are_clusters;
 };
 
 constexpr std::int64_t volume(const Dim3& shape) { return shape.x * shape.y * shape.z; }

@@ -76,11 +76,11 @@ void expect_failure_is_survived(const std::string& function, std::size_t spared)
   fake_driver()->forget();
 
   // The others are also called in clean-up, where a failure can only be dropped.
-  const std::set<std::string> vital{"cuModuleLoadData",  "cuModuleGetFunction",
-                                    "cuModuleGetGlobal", "cuLaunchKernel",
-                                    "cuLaunchKernelEx",  "cuFuncSetAttribute",
-                                    "cuMemAlloc",        "cuMemcpyAsync",
-                                    "cuGraphLaunch",     "cuGraphExecKernelNodeSetParams"};
+  const std::set<std::string> vital{"cuModuleLoadDataEx", "cuModuleGetFunction",
+                                    "cuModuleGetGlobal",  "cuLaunchKernel",
+                                    "cuLaunchKernelEx",   "cuFuncSetAttribute",
+                                    "cuMemAlloc",         "cuMemcpyAsync",
+                                    "cuGraphLaunch",      "cuGraphExecKernelNodeSetParams"};
   EXPECT_TRUE(reported || !vital.contains(function));
   if (reported) {
     EXPECT_EQ(live_resources(), held);
@@ -104,6 +104,44 @@ TEST_F(DriverCalls, FailureOfAnyCallIsSurvived) {
     }
   }
 }
+
+TEST_F(DriverCalls, AnErrorIsStickyIfTheDriverSaysToRestart) {
+  const auto nothing = plain().kernel("nothing");
+  const std::set sticky{226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
+  for (int code = 1; code <= 999; ++code) {
+    fake_driver()->fail("cuLaunchKernel", static_cast<CUresult>(code));
+    try {
+      nothing.launch({});
+      ADD_FAILURE() << code << " was not reported";
+    } catch (const DriverError& error) {
+      EXPECT_EQ(error.sticky(), sticky.contains(code)) << error.what();
+    }
+  }
+}
+
+#if CUDA_VERSION >= 12040
+TEST_F(DriverCalls, ACooperativeGridMustFitAGreenContextOrItsStream) {
+  const auto nothing = plain().kernel("nothing");
+  const auto expect_room_for = [&](int blocks, CUstream stream) {
+    const auto run = [&](int grid) {
+      nothing.launch({.grid = grid, .block = 1024, .stream = stream, .cooperative = true});
+    };
+    run(blocks);
+    EXPECT_TRUE(
+        throws<ArgumentError>([&] { run(blocks + 1); }, {"at most " + std::to_string(blocks)}));
+  };
+  const Current current;
+  const auto stream = new_stream();
+  fake_driver()->make_green(8, stream.get());
+  expect_room_for(2 * 8, stream.get());
+  expect_room_for(2 * 132, nullptr);
+
+  const auto context = new_context();
+  const Current green(context.get());
+  fake_driver()->make_green(16);
+  expect_room_for(2 * 16, nullptr);
+}
+#endif
 
 TEST(DriverStart, WithNoGpuCompilingWorksAndLaunchingIsUnavailable) {
   const ScopedVariable no_device("CUKILN_FAKE_FAIL", "cuInit=100");
@@ -133,11 +171,11 @@ TEST_F(DriverCalls, CodeIsLoadedAtTheFirstUseAndNotBefore) {
   future.try_get();
   kernels.prefetch({"add<1>", "add<2>"});
   add.occupancy(32);
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 0U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 0U);
   add.load();
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 1U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 1U);
   kernels.kernel("add", {77}).launch({}, nullptr);
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 1U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 1U);
 }
 
 TEST_F(DriverCalls, StatelessBatchIsLoadedOnce) {
@@ -153,7 +191,7 @@ TEST_F(DriverCalls, StatelessBatchIsLoadedOnce) {
       symbols.insert(last_launch().symbol);
     }
     EXPECT_EQ(symbols.size(), names.size()) << origin;
-    EXPECT_EQ(calls_of("cuModuleLoadData"), 1U) << origin;
+    EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 1U) << origin;
   }
 }
 
@@ -182,9 +220,9 @@ TEST_F(ModuleCache, RetiredKernelIsLoadedAgainWhenItIsWanted) {
   churn(kernels, zeros());
   fake_driver()->forget();
   kernels.kernel("add", {4}).launch({}, nullptr);
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 0U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 0U);
   kernels.kernel("add", {1}).launch({}, nullptr);
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 1U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 1U);
 }
 
 TEST_F(ModuleCache, RetiredModuleWaitsForALoadInItsOwnContext) {
@@ -236,7 +274,7 @@ TEST_F(TwoDevices, EachGetsCodeForItsOwnArchitecture) {
     EXPECT_EQ(last_launch().arch, device == 0 ? 90 : 80);
     EXPECT_FALSE(last_launch().from_ptx);
   }
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 2U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 2U);
 }
 
 TEST_F(TwoDevices, ProgramStartsWithTheCurrentDevicesArchitecture) {

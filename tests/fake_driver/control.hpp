@@ -27,6 +27,7 @@ struct LaunchRecord {
   bool from_ptx = false;
   CUcontext context = nullptr;
   CUstream stream = nullptr;
+  /// In blocks, even for a kernel whose launch counts clusters.
   Shape grid{};
   Shape block{};
   Shape cluster{1, 1, 1};
@@ -59,6 +60,8 @@ class Control {
   virtual void fail(const std::string& function, CUresult result, std::size_t spared = 0) = 0;
   /// Leaves the current context as a kernel's fault does: unusable until it is reset.
   virtual void fault(CUresult result) = 0;
+  /// Makes the current context, or else a stream of it, a green one with so many multiprocessors.
+  virtual void make_green(unsigned multiprocessors, CUstream stream = nullptr) = 0;
 
  protected:
   ~Control() = default;

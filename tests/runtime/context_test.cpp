@@ -115,7 +115,7 @@ TEST_F(Contexts, OneKernelServesManyThreadsInTwoContexts) {
   }
   for (auto& thread : threads) thread.get();
   if (on_gpu()) return;
-  EXPECT_EQ(calls_of("cuModuleLoadData"), 2U);
+  EXPECT_EQ(calls_of("cuModuleLoadDataEx"), 2U);
   EXPECT_EQ(fake_driver()->launches().size(), std::size_t{kThreads * kLaunches});
 }
 

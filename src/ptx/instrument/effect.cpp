@@ -14,10 +14,6 @@ bool is_one_of(std::string_view word, Words words) {
   return std::ranges::find(words, word) != words.end();
 }
 
-bool has_any(const Instruction& instruction, Words modifiers) {
-  return std::ranges::any_of(modifiers, [&](auto one) { return instruction.has(one); });
-}
-
 Effect effect_of_barrier(const Instruction& barrier) {
   if (barrier.has(".warp")) return Effect::warp_barrier;
   if (barrier.has(".cluster")) return barrier.has(".wait") ? Effect::cluster_barrier : Effect::none;
@@ -45,7 +41,20 @@ bool skips_lanes(const Instruction& store) {
 Effect effect_of_store(const Instruction& store) {
   if (store.has(".bulk")) return Effect::none;  // only for shared memory
   if (store.has(".async") || skips_lanes(store)) return Effect::opaque_write;
-  return has_any(store, {".relaxed", ".release"}) ? Effect::atomic_store : Effect::store;
+  return store.has_any({".relaxed", ".release"}) ? Effect::atomic_store : Effect::store;
+}
+
+bool leaves_global_memory_alone(const Instruction& instruction) {
+  const auto name = instruction.name;
+  // These convert or test an address, give a hint or order accesses, whatever space they name.
+  if (is_one_of(name, {"cvta", "isspacep", "prefetch", "prefetchu", "applypriority", "createpolicy",
+                       "fence", "membar", "txq", "suq"})) {
+    return true;
+  }
+  if (instruction.has(".global") || name == "fabric") return false;
+  // These take a generic address only if it is one of shared or tensor memory.
+  return is_one_of(name, {"mbarrier", "ldmatrix", "stmatrix", "tcgen05", "clusterlaunchcontrol"}) ||
+         instruction.has_any({".shared", ".local", ".const", ".param"});
 }
 
 }  // namespace
@@ -54,28 +63,21 @@ Effect effect_of(const Instruction& instruction) {
   const auto name = instruction.name;
   if (name == "bar" || name == "barrier") return effect_of_barrier(instruction);
   if (name == "cp") return effect_of_copy(instruction);
-  if (has_any(instruction, {".shared", ".local", ".const", ".param"})) return Effect::none;
+  if (leaves_global_memory_alone(instruction)) return Effect::none;
   if (name == "ld" || name == "ldu") return Effect::load;
   if (name == "st") return effect_of_store(instruction);
   if (name == "atom" || name == "red") {
     if (instruction.has(".async")) return Effect::opaque_write;
     return instruction.has(".exch") ? Effect::atomic_store : Effect::atomic_update;
   }
-  if (name == "wmma" && !instruction.has(".mma")) {
-    return instruction.has(".store") ? Effect::opaque_write : Effect::opaque_read;
+  if (is_one_of(name, {"tex", "tld4", "suld"}) || (name == "wmma" && instruction.has(".load"))) {
+    return Effect::opaque_read;
   }
-  if (is_one_of(name, {"tex", "tld4", "suld"})) return Effect::opaque_read;
-  if (is_one_of(name, {"sust", "sured", "multimem", "tensormap", "discard"})) {
-    return Effect::opaque_write;
-  }
-  return Effect::none;
-}
-
-bool orders_memory(const Instruction& instruction) {
-  const auto name = instruction.name;
-  if (name == "fence" || name == "membar") return !instruction.has(".proxy");
-  if (name == "mbarrier") return has_any(instruction, {".test_wait", ".try_wait"});
-  return name != "barrier" && has_any(instruction, {".acquire", ".release", ".acq_rel"});
+  // Whatever else may reach global memory, such as an instruction that is newer than this code.
+  const auto is_address = [](Tokens operand) { return !operand.empty() && operand[0] == "["; };
+  return instruction.has(".global") || std::ranges::any_of(instruction.operands, is_address)
+             ? Effect::opaque_write
+             : Effect::none;
 }
 
 Width width_of(const Instruction& instruction) {

@@ -33,9 +33,6 @@ enum class Effect {
 
 Effect effect_of(const Instruction& instruction);
 
-/// Whether it is a fence, or acquires or releases, as an `mbarrier` does.
-bool orders_memory(const Instruction& instruction);
-
 /// What a load, a store or an atomic moves.
 struct Width {
   /// As in `.f32`. Empty if it names no type.

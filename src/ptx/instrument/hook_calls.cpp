@@ -79,10 +79,15 @@ std::string calling_hook(const Instruction& instruction, const HookedAccess& acc
              call("load", formatted("%cukiln_bytes, {}", text_of(instruction.operands[2])));
     case Effect::store:
       return passing_value(instruction) +
-             call("store", formatted("{}, {}, cukiln_value", bytes, access.writer));
+             call(access.is_among_fences ? "fenced_store" : "store",
+                  formatted("{}, {}, cukiln_value", bytes, access.writer));
     default:
       return call("atomic", formatted("{}, {:d}", bytes, access.effect == Effect::atomic_update));
   }
+}
+
+std::string calling_release(std::string_view address, Reach reach) {
+  return formatted("call cukiln_check_release, ({}, {});\n", address, static_cast<int>(reach));
 }
 
 }  // namespace
@@ -111,19 +116,24 @@ std::string with_access_hook(const Instruction& instruction, const HookedAccess&
   if (!address.offset.empty()) {
     body += formatted("add.s64 %cukiln_at, %cukiln_at, 0{};\n", text_of(address.offset));
   }
-  if (orders_memory(instruction)) body += "call cukiln_check_fence, (%cukiln_at);\n";
+  if (const auto reach = access.ordering.releases) body += calling_release("%cukiln_at", *reach);
   body += calling_hook(instruction, access, scopes);
 
   std::vector<std::string> operands;
   operands.reserve(instruction.operands.size());
   for (const Tokens operand : instruction.operands) operands.emplace_back(text_of(operand));
   operands[access.operand] = formatted("[%cukiln_at]{}", text_of(address.suffix));
-  return guarded(instruction, formatted("{}{} {};\n", body, instruction.opcode, joined(operands)));
+  body += formatted("{} {};\n", instruction.opcode, joined(operands));
+  if (access.ordering.observes) {
+    body += formatted("call cukiln_check_observe, (%cukiln_at, {:d}, {});\n",
+                      !instruction.has(".global"), width_of(instruction).bytes());
+  }
+  return guarded(instruction, body);
 }
 
 // The instruction keeps its own predicate and stays out of any branch, as an aligned barrier must.
-std::string with_ordering_hook(const Statement& statement, const Instruction& instruction,
-                               Effect effect) {
+std::string with_barrier_hook(const Statement& statement, const Instruction& instruction,
+                              Effect effect) {
   const auto call = [&](std::string_view hook) {
     return guarded(instruction, formatted("call cukiln_check_{};\n", hook));
   };
@@ -144,11 +154,21 @@ std::string with_ordering_hook(const Statement& statement, const Instruction& in
       return before("group_arrive") + "\n" + call("group_depart");
     case Effect::block_barrier:
       return after("block_barrier");
-    case Effect::cluster_barrier:
-      return after("cluster_barrier");
     default:
-      return before("fence, (0)");
+      return after("cluster_barrier");
   }
+}
+
+std::string with_ordering_hooks(std::string text, const Instruction& instruction,
+                                const Ordering& ordering) {
+  if (ordering.releases) {
+    text =
+        formatted("{}\n{}", guarded(instruction, calling_release("0", *ordering.releases)), text);
+  }
+  if (!ordering.observes) return text;
+  // With no guard, since a wait may have changed its own predicate.
+  return text + (instruction.name == "multimem" ? "\ncall cukiln_check_observe, (0, 0, 0);"
+                                                : "\ncall cukiln_check_observe_shared;");
 }
 
 }  // namespace cukiln::ptx

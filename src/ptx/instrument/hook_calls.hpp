@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ptx/instrument/effect.hpp"
+#include "ptx/instrument/ordering.hpp"
 #include "ptx/instrument/scopes.hpp"
 
 namespace cukiln::ptx {
@@ -20,13 +21,19 @@ struct HookedAccess {
   std::size_t operand = 0;
   std::size_t site = 0;
   std::size_t writer = 0;
+  Ordering ordering{};
+  bool is_among_fences = false;
 };
 
 std::string with_access_hook(const Instruction& instruction, const HookedAccess& access,
                              const Scopes& scopes);
 
-/// For a barrier, or for what orders memory and is no global access.
-std::string with_ordering_hook(const Statement& statement, const Instruction& instruction,
-                               Effect effect);
+std::string with_barrier_hook(const Statement& statement, const Instruction& instruction,
+                              Effect effect);
+
+/// Puts the hooks for `ordering` around `text`, which stands for an instruction with no access
+/// hook.
+std::string with_ordering_hooks(std::string text, const Instruction& instruction,
+                                const Ordering& ordering);
 
 }  // namespace cukiln::ptx

@@ -55,12 +55,6 @@ std::string_view function_named_in(Tokens tokens) {
   return {};
 }
 
-// The driver supplies them, and they leave the job's memory alone.
-bool is_system_call(std::string_view function) {
-  return function == "vprintf" || function == "__assertfail" || function == "malloc" ||
-         function == "free";
-}
-
 std::string locating_kernel(const std::vector<GlobalVariable>& variables) {
   std::string text = formatted(
       ".visible .entry {}(.param .u64 cukiln_addresses)\n{{\n.reg .b64 %cukiln_out, %cukiln_at;\n"
@@ -75,9 +69,10 @@ std::string locating_kernel(const std::vector<GlobalVariable>& variables) {
 
 class Instrumenter {
  public:
-  Instrumenter(std::string_view module, const KernelRules& rules)
+  Instrumenter(std::string_view module, const KernelRules& rules, bool hooks_ordering)
       : module_(module),
         rules_(rules),
+        hooks_ordering_(hooks_ordering),
         statements_(read_statements(module)),
         lines_(statements_),
         counted_to_(module.data()) {}
@@ -120,6 +115,10 @@ class Instrumenter {
 
     const Instruction instruction(statement);
     const Effect effect = effect_of(instruction);
+    Ordering ordering = ordering_of(instruction);
+    if (ordering.releases && instruction.name != "barrier") result_.has_fences = true;
+    if (!hooks_ordering_) ordering = {};
+    std::string text(statement.text);
     switch (effect) {
       case Effect::none:
         if (instruction.name == "call") note_call(instruction);
@@ -134,14 +133,20 @@ class Instrumenter {
       case Effect::block_barrier:
       case Effect::cluster_barrier:
         barrier_flag(effect) = true;
-        return with_ordering_hook(statement, instruction, effect);
+        text = with_barrier_hook(statement, instruction, effect);
+        break;
       default:
         if (const auto operand = global_operand(instruction, effect, scopes_)) {
-          return with_access_hook(instruction, note_access(instruction, effect, *operand), scopes_);
+          HookedAccess access = note_access(instruction, effect, *operand);
+          access.ordering = ordering;
+          access.is_among_fences = hooks_ordering_;
+          return with_access_hook(instruction, access, scopes_);
+        }
+        if (instruction.has(".global")) {
+          result_.unhooked.push_back(site_of(instruction, Effect::opaque_write));
         }
     }
-    return orders_memory(instruction) ? with_ordering_hook(statement, instruction, Effect::none)
-                                      : std::string(statement.text);
+    return with_ordering_hooks(std::move(text), instruction, ordering);
   }
 
   std::string rewritten_directive(const Statement& directive) {
@@ -235,6 +240,7 @@ class Instrumenter {
 
   std::string_view module_;
   const KernelRules& rules_;
+  bool hooks_ordering_;
   std::vector<Statement> statements_;
   LineTable lines_;
   Scopes scopes_;
@@ -253,7 +259,10 @@ class Instrumenter {
 }  // namespace
 
 Instrumented instrument(std::string_view module, std::string_view hooks, const KernelRules& rules) {
-  return Instrumenter(module, rules).run(hooks);
+  // Hooks for ordering slow every atomic down, and with no fence they could excuse nothing.
+  Instrumented plain = Instrumenter(module, rules, false).run(hooks);
+  if (!plain.has_fences) return plain;
+  return Instrumenter(module, rules, true).run(hooks);
 }
 
 }  // namespace cukiln::ptx

@@ -8,12 +8,20 @@
 //   u64 cukiln_check_store(u64 address, u32 site, u32 generic, u32 bytes, u32 writer,
 //                          .align 16 .b8 value[32])
 //   u64 cukiln_check_atomic(u64 address, u32 site, u32 generic, u32 bytes, u32 reads)
-//   cukiln_check_fence(u64 address)          the address is 0 unless it is an access's
 //   cukiln_check_warp_barrier(u32 mask)      these two come before their barrier
 //   cukiln_check_group_arrive()
 //   cukiln_check_group_depart()              these three come after it
 //   cukiln_check_block_barrier()
 //   cukiln_check_cluster_barrier()
+//
+// Only a module that has fences calls these. The first comes before its instruction, the others
+// after it, and the address is 0 unless it is an access's.
+//
+//   cukiln_check_release(u64 address, u32 reach)
+//   cukiln_check_observe(u64 address, u32 generic, u32 bytes)
+//   cukiln_check_observe_shared()
+//
+// Its stores call `cukiln_check_fenced_store`, which has the parameters of `cukiln_check_store`.
 #pragma once
 
 #include <cstddef>
@@ -71,6 +79,8 @@ struct Instrumented {
   bool has_group_barriers = false;
   bool has_block_barriers = false;
   bool has_cluster_barriers = false;
+  /// It has a fence or a release that is not a barrier's.
+  bool has_fences = false;
 };
 
 struct KernelRule {

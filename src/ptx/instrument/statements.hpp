@@ -1,6 +1,8 @@
 // A PTX module as a flat list of statements.
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -35,6 +37,9 @@ struct Instruction {
 
   /// Whether it has a modifier, which counts without its `::` suffix.
   bool has(std::string_view modifier) const;
+  bool has_any(std::initializer_list<std::string_view> wanted) const {
+    return std::ranges::any_of(wanted, [&](auto one) { return has(one); });
+  }
 
   /// `p`, or empty.
   std::string_view guard;

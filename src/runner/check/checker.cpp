@@ -26,13 +26,14 @@ void Checker::collect(std::size_t launch, const device::StampLayout& layout) {
   for (std::size_t at = 0; at < records.size(); ++at) {
     const device::FaultRecord& record = records[at];
     if (record.count == 0) continue;
+    const auto kind = static_cast<device::Fault>(at % device::kFaultKinds);
     RecordedFault fault{.launch = launch,
                         .site = at / device::kFaultKinds,
-                        .kind = static_cast<device::Fault>(at % device::kFaultKinds),
+                        .kind = kind == device::kFencedConflict ? device::kConflict : kind,
                         .count = record.count,
                         .address = ~record.inverted_address,
                         .thread = record.thread,
-                        .is_fenced = notes.fenced != 0};
+                        .is_fenced = kind == device::kFencedConflict};
     if (fault.kind == device::kConflict) {
       fault.other_thread = layout.thread.in(record.other_stamp) - device::kFirstThread;
       if (writers.size() - 1 <= layout.writer.mask) {

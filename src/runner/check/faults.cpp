@@ -183,8 +183,13 @@ class Explanation {
       text += formatted("\nThe first store is at {}.", other_place);
     if (is_warning()) {
       return text +
-             "\nThis is only a warning, since the kernel's fences or its acquire and release "
-             "operations may order them.";
+             "\nThis is only a warning, since a fence or a release that came between them may "
+             "order them.";
+    }
+    if (checked_.code.has_fences) {
+      text +=
+          "\nNo fence orders them either. That takes one after the first store, with both threads "
+          "in its scope, and then a flag that the second thread waits for.";
     }
     if (!is_same_line) return text + "\nWhichever comes last wins.";
     text +=

@@ -34,6 +34,7 @@ struct RecordedFault {
   /// These are for a conflict.
   std::uint64_t other_thread = 0;
   std::optional<std::size_t> other_site{};
+  /// A fence could order the two stores.
   bool is_fenced = false;
 };
 

@@ -37,11 +37,11 @@ std::uint64_t threads_of(const LaunchSpec& launch) {
 
 bool needs_clocks(const ptx::Instrumented& code, const LaunchSpec& launch) {
   return code.has_warp_barriers || code.has_group_barriers || code.has_block_barriers ||
-         code.has_cluster_barriers || launch.config.cooperative;
+         code.has_cluster_barriers || code.has_fences || launch.config.cooperative;
 }
 
 Dim3 cluster_of(const ptx::Instrumented& code, const LaunchSpec& launch) {
-  if (!code.has_cluster_barriers) return {};
+  if (!code.has_cluster_barriers && !code.has_fences) return {};
   for (auto& entry : ptx::read_outline(code.text).entries) {
     if (entry.name != launch.kernel || entry.required_cluster.empty()) continue;
     entry.required_cluster.resize(3, 1);
@@ -175,7 +175,9 @@ device::CheckState Shadow::begin(const LaunchSpec& launch) {
           .cluster = extent_of(cluster_of(code, launch)),
           .block_threads = static_cast<unsigned>(volume_of(config.block)),
           .has_group_barriers = code.has_group_barriers,
-          .has_other_memory = code.has_other_memory};
+          .has_other_memory = code.has_other_memory,
+          .last_thread = threads_of(launch) - 1,
+          .last_block = volume_of(config.grid) - 1};
 }
 
 std::uint64_t Shadow::count_never_written(ArrayId array) const {

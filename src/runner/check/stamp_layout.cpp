@@ -34,9 +34,11 @@ device::StampLayout stamp_layout_for(const ptx::Instrumented& code, std::uint64_
       Share{layout.block, code.has_block_barriers ? kClockBits : 0},
       Share{layout.group, code.has_warp_barriers || code.has_group_barriers ? kClockBits : 0},
       Share{layout.grid, is_cooperative ? kClockBits : 0},
-      Share{layout.cluster, code.has_cluster_barriers ? kClockBits : 0}};
+      Share{layout.cluster, code.has_cluster_barriers ? kClockBits : 0},
+      Share{layout.time, code.has_fences ? kClockBits : 0}};
 
   place(layout.thread, bits_for(device::kFirstThread + threads - 1));
+  place(layout.polled, code.has_fences ? 1 : 0);
   const int writer_bits = code.writers.empty() ? 0 : bits_for(code.writers.size() - 1);
   const auto sharers = std::ranges::count_if(shares, [](const Share& one) { return one.most > 0; });
   if (used + writer_bits + kFairShare * sharers <= 64) place(layout.writer, writer_bits);

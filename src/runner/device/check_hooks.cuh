@@ -60,9 +60,12 @@ struct GpuThread {
     atomicCAS(in_global(place), old, value);
   }
 
-  CUKILN_RULE static void add(Bits* place, Bits value) { atomicAdd(in_global(place), value); }
+  CUKILN_RULE static Bits add(Bits* place, Bits value) {
+    return atomicAdd(in_global(place), value);
+  }
 
-  CUKILN_RULE static void raise(unsigned* place, unsigned value) {
+  template <class T>
+  CUKILN_RULE static void raise(T* place, T value) {
     atomicMax(in_global(place), value);
   }
 
@@ -95,13 +98,25 @@ CUKILN_HOOK Bits cukiln_check_store(Bits address, unsigned site, unsigned generi
   return is_on() ? rules().store({address, site, generic != 0, bytes}, writer, value) : address;
 }
 
+CUKILN_HOOK Bits cukiln_check_fenced_store(Bits address, unsigned site, unsigned generic,
+                                           unsigned bytes, unsigned writer, StoredValue value) {
+  return is_on() ? rules().store({address, site, generic != 0, bytes}, writer, value, true)
+                 : address;
+}
+
 CUKILN_HOOK Bits cukiln_check_atomic(Bits address, unsigned site, unsigned generic, unsigned bytes,
                                      unsigned reads) {
   return is_on() ? rules().atomic({address, site, generic != 0, bytes}, reads != 0) : address;
 }
 
-CUKILN_HOOK void cukiln_check_fence(Bits address) {
-  if (is_on()) rules().fence(address);
+CUKILN_HOOK void cukiln_check_release(Bits address, unsigned reach) {
+  if (is_on()) rules().release(address, reach);
+}
+CUKILN_HOOK void cukiln_check_observe(Bits address, unsigned generic, unsigned bytes) {
+  if (is_on()) rules().observe(address, generic != 0, bytes);
+}
+CUKILN_HOOK void cukiln_check_observe_shared() {
+  if (is_on()) rules().observe_shared();
 }
 CUKILN_HOOK void cukiln_check_warp_barrier(unsigned mask) {
   if (is_on()) rules().warp_barrier(mask);

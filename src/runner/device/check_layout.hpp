@@ -48,6 +48,10 @@ struct StampLayout {
   Field cluster;
   Field block;
   Field group;
+  /// These two are only for code with fences: the launch's time, held likewise, and whether a
+  /// thread has since read the granule as it would read a flag.
+  Field time;
+  Field polled;
 };
 
 /// How many barriers a thread has passed. All threads pass those of their cluster and block, so
@@ -57,16 +61,29 @@ struct alignas(16) ThreadClocks {
   unsigned cluster;
   unsigned block;
   unsigned group;
+  /// The time of its last release.
+  unsigned released;
 };
+
+/// The scope of a release, as `ptx::Reach` numbers it.
+enum Reach : unsigned { kToBlock, kToCluster, kToGrid, kReaches };
 
 struct BlockClocks {
   /// One thread takes part in a grid barrier for its block.
   unsigned grid;
   /// Where the warps of a group find their highest clock.
   unsigned group;
+  /// The time of its threads' last release that reached at least so far.
+  unsigned released[kReaches];
+  /// The time of their last read of a flag: anywhere, and in global memory.
+  unsigned observed;
+  unsigned observed_global;
+  /// The highest `block` and `group` clocks at a release, as the high and the low half.
+  Bits clocks_at_release;
 };
 
-enum Fault : int { kOutside, kMisaligned, kConflict, kUninitialized, kFaultKinds };
+/// `kFencedConflict` is a conflict that a fence could order.
+enum Fault : int { kOutside, kMisaligned, kConflict, kFencedConflict, kUninitialized, kFaultKinds };
 
 /// The faults of one kind at one site, and the one of them that has the lowest address.
 struct FaultRecord {
@@ -83,7 +100,10 @@ struct LaunchNotes {
   /// Suppressed reads come from here, and suppressed writes go to `sink`.
   alignas(32) char zeros[32];
   alignas(32) char sink[32];
-  Bits fenced;
+  /// The launch's time is the number of releases so far.
+  Bits time;
+  /// The time of the last one that reached the whole grid.
+  unsigned released_to_grid;
   /// Two stores were taken as ordered because a clock had filled its field.
   Bits clock_ran_out;
 };
@@ -99,7 +119,7 @@ struct CheckState {
   /// A granule is 1, 2 or 4 bytes, and every store covers whole granules.
   int granule_shift;
   StampLayout stamp;
-  /// Null if the launch has no barriers.
+  /// Null if the launch has no barriers and no fences.
   ThreadClocks* thread_clocks;
   BlockClocks* block_clocks;
   /// `kFaultKinds` for each site.
@@ -112,6 +132,16 @@ struct CheckState {
   bool has_group_barriers;
   /// An address that is far from every region may be valid.
   bool has_other_memory;
+  /// The highest numbers in the launch. The threads of a child grid may have higher ones.
+  Bits last_thread;
+  Bits last_block;
+
+  CUKILN_RULE ThreadClocks& clocks_of_thread(Bits number) const {
+    return thread_clocks[number < last_thread ? number : last_thread];
+  }
+  CUKILN_RULE BlockClocks& clocks_of_block(Bits number) const {
+    return block_clocks[number < last_block ? number : last_block];
+  }
 };
 
 /// The bytes of a store, from the first.

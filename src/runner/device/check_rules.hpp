@@ -1,6 +1,7 @@
 // What a checked thread does at each access and barrier. The tests run these rules on the host.
 #pragma once
 
+#include "check_fences.hpp"
 #include "check_layout.hpp"
 
 namespace cukiln::runner::device {
@@ -26,15 +27,18 @@ class CheckRules {
     return target.is_allowed ? access.address : address_of(state_.notes->zeros);
   }
 
-  CUKILN_RULE Bits store(const Access& access, unsigned writer, const StoredValue& value) const {
+  /// `has_fences` is a constant where this is inlined, so code with none does not grow by their
+  /// rules.
+  CUKILN_RULE Bits store(const Access& access, unsigned writer, const StoredValue& value,
+                         bool has_fences = false) const {
     const Target target = find(access, access.bytes);
-    if (target.cells != nullptr) stamp_cells(access, target.cells, writer, value);
+    if (target.cells != nullptr) stamp_cells(access, target.cells, writer, value, has_fences);
     return target.is_allowed ? access.address : address_of(state_.notes->sink);
   }
 
   CUKILN_RULE Bits atomic(const Access& access, bool reads) const {
     if (is_grid_barrier(access.address)) {
-      ++state_.block_clocks[thread_.block()].grid;
+      ++block_clocks().grid;
       return access.address;
     }
     const Target target = find(access, access.bytes);
@@ -46,9 +50,18 @@ class CheckRules {
     return target.is_allowed ? access.address : address_of(state_.notes->sink);
   }
 
-  CUKILN_RULE void fence(Bits address) const {
-    if (!is_grid_barrier(address)) note(state_.notes->fenced);
+  CUKILN_RULE void release(Bits address, unsigned reach) const {
+    if (!is_grid_barrier(address)) fences().release(reach);
   }
+
+  CUKILN_RULE void observe(Bits address, bool is_generic, unsigned bytes) const {
+    if (is_grid_barrier(address)) return;
+    const bool is_global = !is_generic || thread_.is_global(address);
+    fences().observe(is_global);
+    if (is_global) mark_as_polled(address, bytes);
+  }
+
+  CUKILN_RULE void observe_shared() const { fences().observe(false); }
 
   CUKILN_RULE void cluster_barrier() const { ++clocks().cluster; }
 
@@ -62,12 +75,10 @@ class CheckRules {
   }
 
   CUKILN_RULE void group_arrive() const {
-    thread_.raise(&state_.block_clocks[thread_.block()].group, clocks().group + 1);
+    thread_.raise(&block_clocks().group, clocks().group + 1);
   }
 
-  CUKILN_RULE void group_depart() const {
-    clocks().group = thread_.read(&state_.block_clocks[thread_.block()].group);
-  }
+  CUKILN_RULE void group_depart() const { clocks().group = thread_.read(&block_clocks().group); }
 
  private:
   struct Target {
@@ -88,7 +99,9 @@ class CheckRules {
   CUKILN_RULE Bits number() const {
     return thread_.block() * state_.block_threads + thread_.rank();
   }
-  CUKILN_RULE ThreadClocks& clocks() const { return state_.thread_clocks[number()]; }
+  CUKILN_RULE ThreadClocks& clocks() const { return state_.clocks_of_thread(number()); }
+  CUKILN_RULE BlockClocks& block_clocks() const { return state_.clocks_of_block(thread_.block()); }
+  CUKILN_RULE FenceRules<Thread> fences() const { return {state_, thread_}; }
 
   CUKILN_RULE void note(Bits& flag) const {
     if (thread_.read(&flag) == 0) thread_.exchange(&flag, 1);
@@ -99,12 +112,18 @@ class CheckRules {
     return state_.stamp.grid.mask != 0 && address - thread_.grid_workspace() < 8;
   }
 
+  // The last that starts at the address or before it, or else the first.
+  CUKILN_RULE const Region* region_near(Bits address) const {
+    const Region* region = state_.regions;
+    for (unsigned count = state_.region_count; count > 1; count -= count / 2) {
+      if (region[count / 2].start <= address) region += count / 2;
+    }
+    return region;
+  }
+
   CUKILN_RULE Target find(const Access& access, unsigned alignment) const {
     if (access.is_generic && !thread_.is_global(access.address)) return Target(true);
-    const Region* region = state_.regions;  // ends as the last that starts at the address or before
-    for (unsigned count = state_.region_count; count > 1; count -= count / 2) {
-      if (region[count / 2].start <= access.address) region += count / 2;
-    }
+    const Region* region = region_near(access.address);
     const Bits offset = access.address - region->start;
     if (offset >= region->bytes || access.bytes > region->bytes - offset) {
       const bool is_allowed = is_valid_elsewhere(access);
@@ -142,17 +161,32 @@ class CheckRules {
     }
   }
 
+  CUKILN_RULE void mark_as_polled(Bits address, unsigned bytes) const {
+    const StampLayout& layout = state_.stamp;
+    const Region* region = region_near(address);
+    const Bits offset = address - region->start;
+    if (offset >= region->bytes || bytes > region->bytes - offset) return;
+    for (unsigned at = 0; at < bytes; at += granule()) {
+      Bits* cell = region->cells + ((offset + at) >> state_.granule_shift);
+      const Bits stamp = thread_.read(cell);
+      if (layout.thread.in(stamp) < kFirstThread || layout.polled.in(stamp) != 0) continue;
+      thread_.replace(cell, stamp, stamp | held(1, layout.polled));
+    }
+  }
+
   // One exchange both leaves this store's stamp and fetches the last one, so no race goes unseen.
   CUKILN_RULE void stamp_cells(const Access& access, Bits* cells, unsigned writer,
-                               const StoredValue& value) const {
-    const Bits common = stamp_with_no_value(writer);
-    bool is_recorded = false;
+                               const StoredValue& value, bool has_fences) const {
+    const Bits time = has_fences ? held(thread_.read(&state_.notes->time), state_.stamp.time) : 0;
+    const Bits common = stamp_with_no_value(writer) | time;
+    unsigned recorded = 0;  // a bit for each kind of fault
     for (unsigned at = 0; at < access.bytes; at += granule()) {
       const Bits mine = common | digest(value, at) << state_.stamp.value.shift;
       const Bits last = thread_.exchange(cells + (at >> state_.granule_shift), mine);
-      if (is_recorded || !conflicts(last, mine)) continue;
-      record(access.site, kConflict, access.address + at, last);
-      is_recorded = true;
+      if (!conflicts(last, mine)) continue;
+      const Fault fault = has_fences && could_be_fenced(last) ? kFencedConflict : kConflict;
+      if ((recorded >> fault & 1) == 0) record(access.site, fault, access.address + at, last);
+      recorded |= 1U << fault;
     }
   }
 
@@ -161,7 +195,7 @@ class CheckRules {
     const Bits stamp = held(kFirstThread + number(), layout.thread) | held(writer, layout.writer);
     if (state_.thread_clocks == nullptr) return stamp;
     const ThreadClocks own = clocks();
-    const Bits grid = layout.grid.mask != 0 ? state_.block_clocks[thread_.block()].grid : 0;
+    const Bits grid = layout.grid.mask != 0 ? block_clocks().grid : 0;
     return stamp | held(grid, layout.grid) | held(own.cluster, layout.cluster) |
            held(own.block, layout.block) | held(own.group, layout.group);
   }
@@ -201,6 +235,11 @@ class CheckRules {
     }
     if (ran_out) note(state_.notes->clock_ran_out);
     return ran_out;
+  }
+
+  CUKILN_RULE bool could_be_fenced(Bits last) const {
+    const Bits other = state_.stamp.thread.in(last)-kFirstThread;
+    return fences().could_order(last, other, shares_cluster(other));
   }
 
   CUKILN_RULE bool shares_cluster(Bits other_thread) const {

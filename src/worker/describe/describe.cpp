@@ -61,6 +61,7 @@ CompiledKernel describe_entry(const ptx::Entry& declared, const Object& object) 
   entry.max_block = declared.max_block;
   entry.required_block = declared.required_block;
   entry.required_cluster = declared.required_cluster;
+  entry.blocks_are_clusters = declared.blocks_are_clusters;
   for (const auto& [name, symbol] : object.specializations) {
     if (symbol == entry.symbol) entry.names.push_back(name);
   }

@@ -61,6 +61,11 @@ CUcontext working_context() {
   return context;
 }
 
+int multiprocessors_of(const CUctx_st& context) {
+  const auto green = static_cast<int>(context.green.multiprocessors);
+  return green > 0 ? green : model_of(context.device).multiprocessors;
+}
+
 Resource new_resource() {
   CUcontext context = working_context();
   return {context, context->id};
@@ -124,6 +129,24 @@ void serve_contexts() {
     *id = existing(context != nullptr ? checked_handle(context) : top())->id;
   });
   SERVE(cuCtxGetDevice, 2000).as([](CUdevice* device) { *device = existing(top())->device; });
+
+#if CUDA_VERSION >= 12040
+  SERVE(cuCtxGetDevResource, 12040)
+      .as([](CUcontext context, CUdevResource* resource, CUdevResourceType type) {
+        require(type == CU_DEV_RESOURCE_TYPE_SM);
+        resource->sm.smCount = multiprocessors_of(*existing(checked_handle(context)));
+      });
+  SERVE(cuGreenCtxGetDevResource, 12040)
+      .as([](CUgreenCtx green, CUdevResource* resource, CUdevResourceType type) {
+        require(type == CU_DEV_RESOURCE_TYPE_SM);
+        resource->sm.smCount = green->multiprocessors;
+      });
+  SERVE(cuStreamGetGreenCtx, 12040).as([](CUstream handle, CUgreenCtx* green) {
+    CUstream_st& stream = usable_stream(handle);
+    CUgreenCtx its = stream.green.multiprocessors > 0 ? &stream.green : &stream.context->green;
+    *green = its->multiprocessors > 0 ? its : nullptr;
+  });
+#endif
 }
 
 }  // namespace cukiln::fake

@@ -63,6 +63,12 @@ class Driver final : public Control {
     working_context()->fault = result;
   }
 
+  void make_green(unsigned multiprocessors, CUstream stream) override {
+    const std::lock_guard lock(mutex);
+    (stream != nullptr ? stream->green : working_context()->green).multiprocessors =
+        multiprocessors;
+  }
+
   mutable std::mutex mutex;
   State books;
   std::map<std::string, std::pair<int, void*>> functions;

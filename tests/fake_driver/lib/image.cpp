@@ -22,11 +22,13 @@ T value_at(const char* bytes, std::size_t index = 0) {
 // in format 4, a 2-byte length and that many bytes. `cuobjdump -elf` names the attributes.
 enum Attribute : std::uint8_t {
   kMaxThreads = 0x05,
+  kRequiredBlock = 0x10,
   kStackSize = 0x12,
   kParam = 0x17,
   kRegisters = 0x2f,
   kCluster = 0x3d,
   kLargeParam = 0x45,
+  kBlocksAreClusters = 0x5b,
 };
 
 template <class Visitor>
@@ -46,6 +48,10 @@ void read_kernel_attributes(std::string_view section, KernelImage& kernel) {
       kernel.max_threads = static_cast<int>(words[0] * words[1] * words[2]);
     } else if (attribute == kCluster) {
       kernel.cluster = words;
+    } else if (attribute == kRequiredBlock) {
+      kernel.required_block = words;
+    } else if (attribute == kBlocksAreClusters) {
+      kernel.blocks_are_clusters = true;
     } else if (attribute == kParam || attribute == kLargeParam) {
       const std::size_t position = words[1] & 0xffff;
       kernel.param_sizes.resize(std::max(kernel.param_sizes.size(), position + 1));
@@ -149,6 +155,10 @@ std::optional<Image> read_ptx(std::string_view ptx) {
   for (const std::string* word = words.data(); !word->empty(); ++word) {
     if (*word == ".target") {
       image.arch = std::stoi(word[1].substr(word[1].find('_') + 1));
+    } else if (*word == ".extern" && word[1] == ".func") {
+      const std::string& name = word[2] == "(" ? std::find(word, &words.back(), ")")[1] : word[2];
+      const std::array known{"vprintf", "malloc", "free", "__assertfail"};
+      if (std::ranges::count(known, name) == 0) image.unresolved = name;
     } else if (*word == ".entry") {
       open_entry = &image.kernels[word[1]];
       open_entry->param_sizes.clear();

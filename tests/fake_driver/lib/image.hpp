@@ -20,6 +20,8 @@ struct KernelImage {
   int local_bytes = 0;
   int max_threads = 1024;
   std::optional<Shape> cluster;
+  std::optional<Shape> required_block;
+  bool blocks_are_clusters = false;
 };
 
 struct Image {
@@ -28,6 +30,8 @@ struct Image {
   std::map<std::string, KernelImage> kernels;
   /// The initial bytes of each variable. Those of PTX are zeros.
   std::map<std::string, std::string> variables;
+  /// A function that PTX declares `.extern`, and that the driver does not have.
+  std::string unresolved;
 };
 
 /// Like `cuModuleLoadData`, it trusts the image to be whole.

@@ -45,7 +45,7 @@ void check_shape(const CUfunc_st& function, const LaunchRecord& launch) {
   require(launch.shared_bytes <= static_cast<unsigned>(function.max_dynamic_shared));
   if (launch.cooperative) {
     const std::uint64_t fitting = resident_blocks(function, threads, launch.shared_bytes) *
-                                  model_of(working_context()->device).multiprocessors;
+                                  multiprocessors_of(*working_context());
     require(volume(launch.grid) <= fitting, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   }
   check_cluster(function, launch);
@@ -88,6 +88,12 @@ LaunchRecord checked_launch(const CUlaunchConfig& config, CUfunction function, v
                       .grid = {config.gridDimX, config.gridDimY, config.gridDimZ},
                       .block = {config.blockDimX, config.blockDimY, config.blockDimZ},
                       .shared_bytes = config.sharedMemBytes};
+  if (const KernelImage& kernel = function->image; kernel.blocks_are_clusters) {
+    if (volume(launch.block) != 1) misuse(CUDA_ERROR_INVALID_VALUE, "the kernel has its own block");
+    launch.block = kernel.required_block.value();
+    launch.cluster = kernel.cluster.value();
+    for (std::size_t i = 0; i < 3; ++i) launch.grid[i] *= launch.cluster[i];
+  }
   for (const auto& attribute : std::span(config.attrs, config.numAttrs)) {
     set_attribute(launch, attribute.id, attribute.value);
   }

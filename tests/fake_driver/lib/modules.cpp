@@ -1,5 +1,7 @@
 // Loading and unloading, and what a module holds.
+#include <cstdio>
 #include <cstring>
+#include <span>
 
 #include "state.hpp"
 
@@ -22,6 +24,22 @@ CUmodule load(const Image& image) {
     std::memcpy(state().memory.at(address).bytes.get(), bytes.data(), bytes.size());
   }
   return &module;
+}
+
+CUmodule checked_load(const void* bytes, std::span<char> log) {
+  CUcontext context = working_context();
+  const auto image = read_image(static_cast<const char*>(bytes));
+  if (!image) misuse(CUDA_ERROR_INVALID_IMAGE, "neither a cubin nor PTX");
+  require(runs_on(*image, model_of(context->device)),
+          image->is_ptx ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_NO_BINARY_FOR_GPU);
+  if (!image->unresolved.empty()) {
+    std::snprintf(log.data(), log.size(), "Unresolved extern function '%s'",
+                  image->unresolved.c_str());
+    refuse(CUDA_ERROR_INVALID_PTX);
+  }
+  CUmodule module = load(*image);
+  wait_for_context();
+  return module;
 }
 
 void unload(CUmodule module) {
@@ -67,14 +85,17 @@ void set_attribute(CUfunc_st& function, CUfunction_attribute attribute, int valu
 
 void serve_modules() {
   SERVE(cuModuleLoadData, 2000).as([](CUmodule* module, const void* bytes) {
-    CUcontext context = working_context();
-    const auto image = read_image(static_cast<const char*>(bytes));
-    if (!image) misuse(CUDA_ERROR_INVALID_IMAGE, "neither a cubin nor PTX");
-    require(runs_on(*image, model_of(context->device)),
-            image->is_ptx ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_NO_BINARY_FOR_GPU);
-    *module = load(*image);
-    wait_for_context();
+    *module = checked_load(bytes, {});
   });
+  SERVE(cuModuleLoadDataEx, 2010)
+      .as([](CUmodule* module, const void* bytes, unsigned count, CUjit_option* options,
+             void** values) {
+        std::map<CUjit_option, void*> given;
+        for (unsigned i = 0; i < count; ++i) given[options[i]] = values[i];
+        *module = checked_load(
+            bytes, {static_cast<char*>(given[CU_JIT_ERROR_LOG_BUFFER]),
+                    reinterpret_cast<std::size_t>(given[CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES])});
+      });
   SERVE(cuModuleUnload, 2000).as([](CUmodule module) { unload(module); });
   SERVE(cuModuleGetFunction, 2000).as([](CUfunction* function, CUmodule module, const char* name) {
     require_usable(*module, "module");

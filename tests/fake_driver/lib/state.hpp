@@ -18,6 +18,11 @@
 
 // A handle points at one of these. They are never freed, so a dead handle stays recognizable.
 
+struct CUgreenCtx_st {
+  /// 0 for what is not green.
+  unsigned multiprocessors = 0;
+};
+
 struct CUctx_st {
   CUdevice device = 0;
   /// 0 while the context is destroyed.
@@ -27,6 +32,7 @@ struct CUctx_st {
   /// After a reset the same addresses are handed out again, as on a GPU.
   CUdeviceptr first_address = 0;
   CUdeviceptr next_address = 0;
+  CUgreenCtx_st green{};
 };
 
 namespace cukiln::fake {
@@ -70,6 +76,7 @@ struct CUstream_st : cukiln::fake::Resource {
   /// It has kernels that nobody has waited for.
   bool busy = false;
   std::optional<cukiln::fake::Capture> capture{};
+  CUgreenCtx_st green{};
 };
 
 struct CUgraphNode_st {
@@ -141,6 +148,7 @@ inline void require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
 const DeviceModel& model_of(CUdevice device);
 /// The thread's context. Refuses if there is none, or it is destroyed or has faulted.
 CUcontext working_context();
+int multiprocessors_of(const CUctx_st& context);
 /// A new resource of the working context.
 Resource new_resource();
 /// Refuses a resource that is dead, or is not the working context's.

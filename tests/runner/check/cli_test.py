@@ -25,7 +25,7 @@ class Assembly(Case):
                     self.assertEqual(bool(unchecked), job.stem in ("tma", "texture"), unchecked)
 
     def test_the_kernels_of_the_gpu_tests_assemble(self):
-        for name, arch in [("accesses.cu", "sm_100"), ("barriers.cu", "sm_90")]:
+        for name, arch in [("accesses.cu", "sm_100"), ("barriers.cu", "sm_90"), ("fences.cu", "sm_90")]:
             with self.subTest(name):
                 launches = [launch_of(kernel, True) for kernel in marks_in(name)]
                 self.dry_run(self.write("job.json", job_text(name, *launches)), "--arch", arch)
@@ -65,6 +65,16 @@ class Assembly(Case):
         self.assertRegex(text, r"tma\.cu:\d+: what is read by 'cp\.async\.bulk\.tensor")
         self.assertRegex(text, r"tma\.cu:\d+: what is read or written by 'cp\.async\.bulk\.tensor")
 
+    def test_a_copy_of_a_tensor_map_is_named(self):
+        code = """__global__ void k(char* out) {
+          alignas(128) __shared__ char map[128];
+          asm volatile("tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned"
+                       " [%0], [%1], 128;" :: "l"(out), "r"(unsigned(__cvta_generic_to_shared(map))));
+        }"""
+        job = self.job(code, {"x": array("int8", 128)}, launch("k", "x"), arch="sm_90a")
+        [sentence] = self.dry_run(job)["unchecked"]
+        self.assertRegex(sentence, r"^code:[34]: what is read or written by 'tensormap\.cp_fenceproxy")
+
     def test_arguments_are_checked_against_the_cxx_signature(self):
         job = self.job(FILL, {"x": array("float32", 32)}, launch("fill", "x"))
         self.assert_error(["run", job, "--check", "--dry-run"], 2, "'out'", "char*", "float32")
@@ -86,7 +96,7 @@ class Refusals(Case):
     def test_shadow_memory_that_does_not_fit(self):
         code = "__global__ void wait() { __syncthreads(); }"
         job = self.job(code, {}, launch("wait", grid=2**26, block=1024))
-        self.assert_error(["run", job, "--check"], 2, "--check needs", "1 TiB", "free")
+        self.assert_error(["run", job, "--check"], 2, "--check needs", "1.002 TiB", "free")
 
     def test_more_threads_than_a_cell_can_name(self):
         job = self.job(FILL, {}, launch("fill", None, grid=[2**30, 1000], block=1024))

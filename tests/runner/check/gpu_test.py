@@ -28,7 +28,7 @@ class Checked(GpuCase):
     def assert_clean(self, report):
         self.assertEqual((report["status"], report.get("findings"), report.get("warnings")), ("ok", [], []), report)
 
-    def assert_planted_are_found(self, name):
+    def assert_planted_are_found(self, name, may_warn=False):
         marks = marks_in(name)
         cases = [(kernel, bug) for kernel in marks if self.supports(kernel) for bug in (False, True)]
         jobs = [self.write(f"{kernel}-{bug}.json", job_text(name, launch_of(kernel, bug))) for kernel, bug in cases]
@@ -37,7 +37,7 @@ class Checked(GpuCase):
                 if bug:
                     self.assertEqual(places(report.get("findings", [])), [marks[kernel]], report)
                 else:
-                    self.assert_clean(report)
+                    self.assert_clean({**report, "warnings": []} if may_warn else report)
                     self.assertEqual(bool(report["unchecked"]), kernel == "heap", report)
 
     def test_accesses(self):
@@ -45,6 +45,19 @@ class Checked(GpuCase):
 
     def test_barriers(self):
         self.assert_planted_are_found("barriers.cu")
+
+    def test_fences(self):
+        self.assert_planted_are_found("fences.cu", may_warn=True)
+
+    def test_a_kernel_whose_blocks_are_clusters(self):
+        if not self.supports("cluster_barrier"):
+            self.skipTest("clusters need sm_90")
+        code = """__global__ void __block_size__((64, 1, 1), (2, 1, 1)) k(int* out) {
+          __syncthreads();
+          out[blockIdx.x * blockDim.x + threadIdx.x] = gridDim.x;
+        }"""
+        job = self.job(code, {"out": array("int32", 256, expect="4")}, {"kernel": "k", "problem": 256, "args": ["out"]})
+        self.assert_clean(self.report("run", job, "--check"))
 
     def test_correct_examples_verify_with_no_finding(self):
         jobs = [job for job in EXAMPLES if job.stem != "rows_no_stride" and self.supports(job.stem)]
@@ -101,12 +114,9 @@ class Checked(GpuCase):
         job = self.job(code, {"out": array("int32", 32, expect="2")}, *(launch("k", "out", n) for n in range(3)))
         self.assert_clean(self.report("run", job, "--check"))
 
-    def test_a_conflict_in_a_kernel_with_a_fence_is_a_warning(self):
-        code = "template <bool F> __global__ void k(int* out) { if (F) __threadfence(); *out = threadIdx.x; }"
-        job = self.job(code, {"x": array("int32", 1), "y": array("int32", 1)}, launch("k<true>", "x"), launch("k<false>", "y"))
-        report = self.report("run", job, "--check", status=1)
-        self.assertEqual((places(report["warnings"]), places(report["findings"])),
-                         ([("write-conflict", "x", 1)], [("write-conflict", "y", 1)]))
+    def test_a_conflict_that_a_fence_orders_is_a_warning(self):
+        report = self.report("run", self.write("job.json", job_text("fences.cu", launch_of("spin_lock", False))), "--check")
+        self.assertEqual(places(report["warnings"]), [marks_in("fences.cu")["spin_lock"]])
 
     def test_numbers_and_variables_keep_their_cxx_meaning(self):
         code = """#include <cuda_fp16.h>

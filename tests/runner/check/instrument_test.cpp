@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <random>
+#include <tuple>
 
+#include "ptx/instrument/ordering.hpp"
 #include "ptx/lexer.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -49,6 +51,19 @@ TEST(Effect, FollowsTheStateSpaceAndTheModifiers) {
       {"st.global.v4.b64 [a], {b, _, c, d};", Effect::opaque_write},
       {"wmma.store.d.sync.aligned.row.m16n16k16.f32 [a], {b};", Effect::opaque_write},
       {"wmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {a}, [b];", Effect::none},
+      {"tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned "
+       "[a], [b], 128;",
+       Effect::opaque_write},
+      {"tensormap.replace.tile.rank.shared::cta.b1024.b32 [a], 1;", Effect::none},
+      {"multimem.cp.async.bulk.global.shared::cta.bulk_group [a], [b], 16;", Effect::opaque_write},
+      {"unheard_of.shared.global a, b;", Effect::opaque_write},
+      {"unheard_of.u32 a, [b];", Effect::opaque_write},
+      {"sust.b.1d.b32.trap [a, {b}], {c};", Effect::opaque_write},
+      {"cvta.to.global.u64 a, b;", Effect::none},
+      {"prefetch.global.L2 [a];", Effect::none},
+      {"fence.proxy.async.global;", Effect::none},
+      {"mbarrier.init.b64 [a], 1;", Effect::none},
+      {"mov.u64 a, table[2];", Effect::none},
       {"barrier.cta.sync.aligned 0;", Effect::block_barrier},
       {"bar.red.or.pred a, 0, !b;", Effect::block_barrier},
       {"bar.red.or.pred a, 0, 64, b;", Effect::group_barrier},
@@ -56,6 +71,49 @@ TEST(Effect, FollowsTheStateSpaceAndTheModifiers) {
       {"barrier.cluster.arrive.release;", Effect::none},
       {"barrier.cluster.wait.acquire;", Effect::cluster_barrier}};
   for (const auto& [text, effect] : cases) EXPECT_EQ(effect_in(text), effect) << text;
+}
+
+TEST(Ordering, FollowsTheSemanticsAndTheScope) {
+  const std::tuple<const char*, std::optional<Reach>, bool> cases[] = {
+      {"membar.cta;", Reach::block, false},
+      {"membar.gl;", Reach::grid, false},
+      {"fence.acq_rel.cluster;", Reach::cluster, false},
+      {"fence.sys;", Reach::grid, false},
+      {"fence.acquire.gpu;", {}, false},
+      {"fence.proxy.async;", {}, false},
+      {"fence.mbarrier_init.release.cluster;", {}, false},
+      {"tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu [a], [b], 128;",
+       {},
+       false},
+      {"atom.acq_rel.add.u32 a, [b], 1;", Reach::grid, true},
+      {"atom.shared.add.u32 a, [b], 1;", {}, true},
+      {"red.add.u32 [b], 1;", {}, false},
+      {"st.release.cta.u32 [a], b;", Reach::block, false},
+      {"ld.volatile.u32 a, [b];", {}, true},
+      {"ld.global.u32 a, [b];", {}, false},
+      {"mbarrier.arrive.shared::cta.b64 a, [b];", Reach::block, false},
+      {"mbarrier.arrive.shared::cluster.b64 _, [b];", Reach::cluster, false},
+      {"mbarrier.try_wait.parity.b64 p, [b], 0;", {}, true},
+      {"barrier.cluster.arrive;", Reach::cluster, false},
+      {"barrier.cluster.arrive.relaxed;", {}, false},
+      {"barrier.cluster.wait;", {}, true},
+      {"barrier.arrive 1, 64;", {}, false}};
+  for (const auto& [text, releases, observes] : cases) {
+    const Ordering ordering = ordering_of(Instruction(read_statements(text).at(0)));
+    EXPECT_EQ(ordering.releases, releases) << text;
+    EXPECT_EQ(ordering.observes, observes) << text;
+  }
+}
+
+TEST(Instrument, OnlyCodeWithAFenceHasHooksForOrdering) {
+  const std::string body = "barrier.cluster.arrive; atom.global.add.u32 a, [b], 1;";
+  EXPECT_FALSE(contains(instrumented(body).text, "cukiln_check_observe"));
+  const auto fenced = instrumented(body + "membar.cta; st.u32 [a], 1;");
+  EXPECT_PRED2(contains, fenced.text, "cukiln_check_fenced_store");
+  EXPECT_TRUE(fenced.has_fences);
+  EXPECT_PRED2(contains, fenced.text,
+               "[%cukiln_at], 1;\ncall cukiln_check_observe, (%cukiln_at, 0, 4);");
+  EXPECT_PRED2(contains, fenced.text, "call cukiln_check_release, (0, 0);\n}\nmembar.cta;");
 }
 
 TEST(Instrument, APredicatedStoreIsSkippedWithItsHook) {
