@@ -6,7 +6,9 @@
  *   does nothing. Threads may share a handle, but not while one changes a `cukiln_launch` or
  *   uses a `cukiln_graph`.
  * - A struct that starts with `struct_size` may grow at its end. Set that member to the struct's
- *   `sizeof` and zero what you don't use: zero and null mean the default.
+ *   `sizeof` and zero what you don't use: zero and null mean the default. A struct from an older
+ *   header is accepted. So is one from a newer header, unless it sets a member that is unknown
+ * here.
  * - A list ends with null. Strings and lists are copied.
  */
 #ifndef CUKILN_CUKILN_H
@@ -43,7 +45,7 @@ enum {
   CUKILN_ERROR_COMPILE = 3,     /* the message ends with the compiler's log */
   CUKILN_ERROR_UNAVAILABLE = 4, /* no GPU, driver or NVRTC */
   CUKILN_ERROR_DRIVER = 5,      /* a call to the driver failed */
-  CUKILN_ERROR_STICKY = 6       /* a kernel faulted, and its context can do no more work */
+  CUKILN_ERROR_STICKY = 6       /* the context can do no more work, as after a kernel's fault */
 };
 
 /* The calling thread's last failure, valid until its next one. Never null. */
@@ -64,6 +66,10 @@ enum {
  * `cukiln_jit` lives. It must not call back into cukiln. */
 typedef void (*cukiln_log_callback)(void* data, cukiln_log_level level, const char* message);
 
+/* For an option that may also be left to its environment variable. */
+typedef int32_t cukiln_choice;
+enum { CUKILN_UNSET = 0, CUKILN_YES = 1, CUKILN_NO = 2 };
+
 typedef struct cukiln_jit_options {
   size_t struct_size;
   const char* cache_dir;
@@ -80,6 +86,12 @@ typedef struct cukiln_jit_options {
   const char* pack;       /* the path of a pack */
   const char* pack_bytes; /* or its bytes */
   size_t pack_size;
+  int32_t no_pack; /* whatever CUKILN_PACK says */
+  cukiln_choice may_compile;
+  const char* remote; /* "" for none, whatever CUKILN_REMOTE says */
+  const char* record; /* "" for none, whatever CUKILN_RECORD says */
+  const char* worker_path;
+  uint64_t memory_cache_bytes;
 } cukiln_jit_options;
 
 /* `options` may be null. */
@@ -103,6 +115,7 @@ typedef struct cukiln_program_options {
   const char* const* options;
   const cukiln_file* headers;
   const char* const* link; /* the paths of sources, objects and libraries */
+  const char* base_dir;    /* where the relative paths in these options start */
 } cukiln_program_options;
 
 /* `options` may be null. These compile nothing yet. */

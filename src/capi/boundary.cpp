@@ -53,7 +53,8 @@ cukiln_status report_exception() noexcept {
 void throw_null(const char* name) { throw ArgumentError(std::string(name) + " is null"); }
 
 void check_struct_size(std::size_t size, std::size_t known, const char* name) {
-  if (size < known || size > kMaxStructBytes) {
+  // Each version has more than `struct_size`, and is as aligned as that is.
+  if (size <= sizeof size || size % alignof(std::size_t) != 0 || size > kMaxStructBytes) {
     throw ArgumentError("the struct_size of " + std::string(name) + " is " + std::to_string(size) +
                         ": set it to the struct's sizeof, " + std::to_string(known));
   }

@@ -3,7 +3,9 @@
 
 #include <cukiln/cukiln.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <cukiln/cukiln.hpp>
 #include <memory>
 #include <span>
@@ -64,18 +66,35 @@ cukiln_status created(Handle** handle, const Make& make) noexcept {
   });
 }
 
-/// Throws unless the caller's struct has all of the `known` bytes. No struct has grown yet.
+/// Throws unless `size` could be the `sizeof` of some version of a struct that has `known` bytes.
 void check_struct_size(std::size_t size, std::size_t known, const char* name);
 /// Throws if a caller with a newer header set a member past the `known` bytes.
 void check_struct_tail(const void* data, std::size_t size, std::size_t known, const char* name);
 
+/// How many bytes the caller's version of a struct and ours have in common. No other byte of the
+/// caller's may be written, and the caller's may be too small to be used as a whole `Struct`.
 template <class Struct>
-const Struct& input(const Struct* given, const char* name) {
-  if (required(given, name)->struct_size != sizeof(Struct)) {
-    check_struct_size(given->struct_size, sizeof(Struct), name);
-    check_struct_tail(given, given->struct_size, sizeof(Struct), name);
-  }
-  return *given;
+std::size_t common_size(const Struct* given, const char* name) {
+  std::size_t size = 0;
+  std::memcpy(&size, required(given, name), sizeof size);
+  if (size != sizeof(Struct)) check_struct_size(size, sizeof(Struct), name);
+  return std::min(size, sizeof(Struct));
+}
+
+/// Our version of the caller's struct. The members that an older header lacks are zero.
+template <class Struct>
+Struct copy_of(const Struct* given, const char* name) {
+  Struct copy{};
+  std::memcpy(&copy, given, common_size(given, name));
+  return copy;
+}
+
+/// `copy_of`, for a struct whose every member must be heeded.
+template <class Struct>
+Struct input(const Struct* given, const char* name) {
+  const Struct copy = copy_of(given, name);
+  if (copy.struct_size > sizeof copy) check_struct_tail(given, copy.struct_size, sizeof copy, name);
+  return copy;
 }
 
 /// `input`, where null means all the defaults.
@@ -84,11 +103,12 @@ Struct optional_input(const Struct* given, const char* name) {
   return given != nullptr ? input(given, name) : Struct{};
 }
 
-/// A struct to fill in. Members that only the caller knows are left as they are.
+/// Writes the members that both versions have, except for `struct_size`.
 template <class Struct>
-Struct& output(Struct* given, const char* name) {
-  check_struct_size(required(given, name)->struct_size, sizeof(Struct), name);
-  return *given;
+void output(Struct* given, const char* name, Struct value) {
+  const std::size_t size = common_size(given, name);
+  std::memcpy(&value.struct_size, given, sizeof value.struct_size);
+  std::memcpy(given, &value, size);
 }
 
 inline std::span<const std::byte> host_bytes(const void* host, std::size_t size) {

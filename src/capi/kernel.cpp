@@ -46,7 +46,7 @@ Argument argument_of(const cukiln_arg& arg) {
 Dim3 shape_of(const cukiln_dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
 LaunchConfig config_of(const cukiln_launch_config* config) {
-  const auto& given = input(config, "cukiln_launch_config");
+  const auto given = input(config, "cukiln_launch_config");
   const Dim3 cluster = shape_of(given.cluster);
   return {.grid = shape_of(given.grid),
           .block = shape_of(given.block),
@@ -76,10 +76,11 @@ cukiln_status cukiln_kernel_launch(const cukiln_kernel* kernel, const cukiln_lau
 cukiln_status cukiln_kernel_config_for(const cukiln_kernel* kernel, int64_t x, int64_t y, int64_t z,
                                        cukiln_launch_config* config) {
   return guarded([&] {
-    auto& given = output(config, "cukiln_launch_config");
+    auto given = copy_of(config, "cukiln_launch_config");
     const LaunchConfig chosen = kernel_of(kernel).config_for({x, y, z}, given.shared_bytes);
     given.grid = {chosen.grid.x, chosen.grid.y, chosen.grid.z};
     given.block = {chosen.block.x, chosen.block.y, chosen.block.z};
+    output(config, "cukiln_launch_config", given);
   });
 }
 
@@ -89,32 +90,31 @@ cukiln_status cukiln_kernel_load(const cukiln_kernel* kernel) {
 
 cukiln_status cukiln_kernel_describe(const cukiln_kernel* kernel, cukiln_kernel_info* info) {
   return guarded([&] {
-    auto& given = output(info, "cukiln_kernel_info");
     const KernelInfo& known = kernel_of(kernel).info();
-    given = {.struct_size = given.struct_size,
-             .name = known.name.c_str(),
-             .arch = known.arch.c_str(),
-             .ptx = known.ptx.c_str(),
-             .log = known.log.c_str(),
-             .param_count = known.params.size(),
-             .registers = static_cast<size_t>(known.registers),
-             .shared_bytes = known.shared_bytes,
-             .local_bytes = known.local_bytes,
-             .spill_bytes = known.spill_bytes};
+    output(info, "cukiln_kernel_info",
+           {.struct_size = 0,
+            .name = known.name.c_str(),
+            .arch = known.arch.c_str(),
+            .ptx = known.ptx.c_str(),
+            .log = known.log.c_str(),
+            .param_count = known.params.size(),
+            .registers = static_cast<size_t>(known.registers),
+            .shared_bytes = known.shared_bytes,
+            .local_bytes = known.local_bytes,
+            .spill_bytes = known.spill_bytes});
   });
 }
 
 cukiln_status cukiln_kernel_describe_param(const cukiln_kernel* kernel, size_t position,
                                            cukiln_param_info* info) {
   return guarded([&] {
-    auto& given = output(info, "cukiln_param_info");
     const KernelInfo& known = kernel_of(kernel).info();
     if (position >= known.params.size()) {
       throw ArgumentError(known.name + " has no parameter at position " + std::to_string(position) +
                           ": it has " + std::to_string(known.params.size()));
     }
     const ParamInfo& param = known.params[position];
-    given = {given.struct_size, param.name.c_str(), param.type.c_str(), param.size};
+    output(info, "cukiln_param_info", {0, param.name.c_str(), param.type.c_str(), param.size});
   });
 }
 

@@ -21,6 +21,13 @@ LogLevel log_level_of(cukiln_log_level level) {
   return static_cast<LogLevel>(level - 1);
 }
 
+bool is_yes(cukiln_choice choice, const std::string& name) {
+  if (choice != CUKILN_YES && choice != CUKILN_NO) {
+    throw ArgumentError(name + " is " + std::to_string(choice) + ", which is no cukiln_choice");
+  }
+  return choice == CUKILN_YES;
+}
+
 // UINT64_MAX, meant as no limit, must not turn negative.
 std::chrono::milliseconds timeout_of(std::uint64_t milliseconds) {
   return std::chrono::milliseconds(std::min<std::uint64_t>(milliseconds, INT64_MAX));
@@ -39,6 +46,13 @@ JitOptions jit_options_of(const cukiln_jit_options& given) {
   if (given.log_level != 0) options.log_level = log_level_of(given.log_level);
   if (given.pack != nullptr) options.pack = given.pack;
   if (given.pack_bytes != nullptr) options.pack_bytes = {given.pack_bytes, given.pack_size};
+  options.use_pack = given.no_pack == 0;
+  if (given.may_compile != CUKILN_UNSET)
+    options.may_compile = is_yes(given.may_compile, "may_compile");
+  if (given.remote != nullptr) options.remote = given.remote;
+  if (given.record != nullptr) options.record = given.record;
+  if (given.worker_path != nullptr) options.worker_path = given.worker_path;
+  if (given.memory_cache_bytes != 0) options.memory_cache_bytes = given.memory_cache_bytes;
   if (given.log != nullptr) {
     options.log = [log = given.log, data = given.log_data](LogLevel level, std::string_view text) {
       log(data, static_cast<cukiln_log_level>(level) + 1, std::string(text).c_str());
@@ -61,7 +75,8 @@ cukiln_status create_program(const cukiln_jit* jit, const cukiln_program_options
                          .defines = strings_of(given.defines),
                          .include_dirs = {include_dirs.begin(), include_dirs.end()},
                          .options = strings_of(given.options),
-                         .link = {link.begin(), link.end()}});
+                         .link = {link.begin(), link.end()},
+                         .base_dir = given.base_dir != nullptr ? given.base_dir : ""});
   });
 }
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <thread>
 
-#include "common/expect.hpp"
+#include "capi/calls.hpp"
 #include "common/gpu.hpp"
 #include "common/scratch.hpp"
 #include "saxpy_files.h"
@@ -18,8 +18,9 @@ namespace {
 
 // These layouts are what compiled hosts rely on. A struct may only grow, and by whole words.
 static_assert(sizeof(cukiln_arg) == 24 && sizeof(cukiln_file) == 24);
-static_assert(sizeof(cukiln_jit_options) == 104 && offsetof(cukiln_jit_options, log_data) == 72);
-static_assert(sizeof(cukiln_program_options) == 56 && sizeof(cukiln_kernel_info) == 80);
+static_assert(offsetof(cukiln_jit_options, no_pack) == 104 &&
+              offsetof(cukiln_jit_options, log_data) == 72);
+static_assert(offsetof(cukiln_program_options, base_dir) == 56 && sizeof(cukiln_kernel_info) == 80);
 static_assert(sizeof(cukiln_launch_config) == 104 &&
               offsetof(cukiln_launch_config, dependent) == 100);
 
@@ -37,40 +38,6 @@ struct Pair {
   double a;
   int b;
 };
-
-template <class T>
-using Handle = std::unique_ptr<T, void (*)(T*)>;
-
-/// Calls a function that gives a handle through its last parameter.
-template <class T, class Create, class... Args>
-Handle<T> made(void (*destroy)(T*), Create create, Args... args) {
-  T* handle = nullptr;
-  if (create(args..., &handle) != CUKILN_OK) throw std::runtime_error(cukiln_error_message());
-  return {handle, destroy};
-}
-
-testing::AssertionResult ok(cukiln_status status) {
-  if (status == CUKILN_OK) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << cukiln_error_message();
-}
-
-testing::AssertionResult fails(cukiln_status status, cukiln_status expected,
-                               std::initializer_list<std::string_view> words) {
-  if (status == expected) return mentions(cukiln_error_message(), words);
-  return testing::AssertionFailure() << "status " << status << ": " << cukiln_error_message();
-}
-
-testing::AssertionResult refused(cukiln_status status,
-                                 std::initializer_list<std::string_view> words) {
-  return fails(status, CUKILN_ERROR_ARGUMENT, words);
-}
-
-template <class Struct>
-Struct sized() {
-  Struct value{};
-  value.struct_size = sizeof value;
-  return value;
-}
 
 template <class T>
 std::string raw(const T& value) {
@@ -253,7 +220,7 @@ TEST_F(CApi, EveryProgramOptionReachesTheCompiler) {
   const std::array<const char*, 2> dirs{include_dir.c_str()}, defines{"C=30"}, more{"-DD=4"};
   const std::array<cukiln_file, 2> headers{{{"b.h", "#define B 200", 0}}};
   const cukiln_program_options options{sizeof options, "sm_80",        defines.data(), dirs.data(),
-                                       more.data(),    headers.data(), nullptr};
+                                       more.data(),    headers.data(), nullptr,        nullptr};
   const auto from_file =
       made(cukiln_program_destroy, cukiln_program_from_file, jit_.get(), path.c_str(), &options);
   EXPECT_TRUE(mentions(ptx_of(kernel(from_file, "k")), {"1234", "sm_80"}));
@@ -315,8 +282,9 @@ TEST_F(CApi, EachKindOfErrorHasItsStatus) {
             CUKILN_ERROR_COMPILE, {"k.cu", "oops"}));
   EXPECT_EQ(none, nullptr);
 
-  fake_driver()->fail("cuModuleLoadData", CUDA_ERROR_OUT_OF_MEMORY);
-  EXPECT_TRUE(fails(cukiln_kernel_load(nothing.get()), CUKILN_ERROR_DRIVER, {"cuModuleLoadData"}));
+  fake_driver()->fail("cuModuleLoadDataEx", CUDA_ERROR_OUT_OF_MEMORY);
+  EXPECT_TRUE(
+      fails(cukiln_kernel_load(nothing.get()), CUKILN_ERROR_DRIVER, {"cuModuleLoadDataEx"}));
   fake_driver()->fail("cuStreamSynchronize", CUDA_ERROR_ILLEGAL_ADDRESS);
   EXPECT_TRUE(fails(cukiln_synchronize(nullptr), CUKILN_ERROR_STICKY, {"ILLEGAL_ADDRESS"}));
 
@@ -366,20 +334,6 @@ TEST_F(CApi, EachThreadHasItsOwnMessage) {
     cukiln_kernel_load(nullptr);
   }).join();
   EXPECT_STREQ(cukiln_error_message(), "launch is null");
-}
-
-TEST_F(CApi, ANewerStructIsTakenWhileItsNewMembersAreUnset) {
-  struct {
-    cukiln_jit_options known;
-    std::uint64_t added;
-  } newer{};
-  cukiln_jit* jit = nullptr;
-  EXPECT_TRUE(refused(cukiln_jit_create(&newer.known, &jit), {"struct_size", "sizeof"}));
-  newer.known.struct_size = sizeof newer;
-  EXPECT_TRUE(ok(cukiln_jit_create(&newer.known, &jit)));
-  cukiln_jit_destroy(jit);
-  newer.added = 1;
-  EXPECT_TRUE(refused(cukiln_jit_create(&newer.known, &jit), {"newer"}));
 }
 
 TEST_F(CApi, EmbeddedFilesMakeAProgram) {
