@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds cukiln in build/release, and runs an example job.
+# With no GPU it only compiles the job, or fails if CUKILN_REQUIRE_GPU=1.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,7 +19,7 @@ status=0
 echo
 echo "\$ ${run[*]}"
 "${run[@]}" || status=$?
-if ((status == unavailable)); then
+if ((status == unavailable)) && [[ ${CUKILN_REQUIRE_GPU:-} != 1 ]]; then
   echo
   echo "\$ ${run[*]} --dry-run"
   "${run[@]}" --dry-run

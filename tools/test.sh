@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 usage() {
   echo "usage: $0 [unity|dev|release|asan|tsan] [CTEST_OPTION]..."
   echo "Without a GPU its tests are skipped. CUKILN_REQUIRE_GPU=1 makes them fail instead."
+  echo "CUKILN_REQUIRE='redis jsonschema nvcc' does the same for the tests that need those."
 }
 
 preset=unity
@@ -26,5 +27,5 @@ tools/build.sh "$preset"
 status=0
 ctest --preset "$preset" --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}" --output-junit "$results" \
   --test-output-size-passed 10000000 --test-output-size-failed 10000000 "$@" || status=$?
-python3 tests/project/summary.py "$results"
+python3 tests/project/summary.py "$results" || status=1
 exit "$status"

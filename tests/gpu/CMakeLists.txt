@@ -1,3 +1,3 @@
 cukiln_test_program(gpu)
-add_test(NAME gpu COMMAND gpu_test)
-set_tests_properties(gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no GPU to test on")
+add_test(NAME gpu COMMAND ${PROJECT_SOURCE_DIR}/tests/common/gpu_suite.sh $<TARGET_FILE:gpu_test>)
+set_tests_properties(gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)

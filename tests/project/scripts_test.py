@@ -1,4 +1,4 @@
-"""The set-up script, with stand-ins for the package managers, and the count of test cases."""
+"""The set-up script, with stand-ins for the package managers, and how tests are counted."""
 
 import os
 import shutil
@@ -42,9 +42,9 @@ class InstallDeps(Case):
 
 
 class Summary(unittest.TestCase):
-    def summary_of(self, status, output, child=""):
+    def summary_of(self, status, output, child="", required=()):
         return summary(f'<testsuite><testcase name="t" status="{status}">{child}<system-out>{output}</system-out>'
-                       "</testcase></testsuite>")
+                       "</testcase></testsuite>", required)[0]
 
     def test_counts_the_cases_that_googletest_skipped(self):
         output = "a.cpp:1: Skipped\nno GPU\n[  PASSED  ] 3 tests.\n[  SKIPPED ] 2 tests, listed below:\n"
@@ -64,3 +64,23 @@ class Summary(unittest.TestCase):
     def test_a_missing_program_is_a_failure(self):
         self.assertEqual(self.summary_of("notrun", "", '<skipped message="Unable to find executable"/>'),
                          "0 passed, 1 failed, 0 skipped")
+
+    def test_a_skip_for_want_of_what_is_required_is_a_failure(self):
+        output = "x ... skipped 'needs Redis'\ny ... skipped 'no git'\n\nRan 3 tests in 1s\n\nOK (skipped=2)\n"
+        self.assertEqual(self.summary_of("run", output, required=["redis", "nvcc"]),
+                         "1 skipped in t: no git\nt may not be skipped here: needs Redis\n1 passed, 1 failed, 1 skipped")
+
+
+class GpuSuite(unittest.TestCase):
+    def test_only_a_suite_with_no_failure_counts_as_skipped(self):
+        for script, required, status in [("true", "1", 0), ("false", "", 1), ("exit 77", "", 1),
+                                         ("echo no GPU to test on >&2", "", 77), ("echo no GPU to test on", "1", 1),
+                                         ("echo no GPU to test on; exit 1", "", 1),
+                                         ("echo no GPU to test on; kill -KILL $$", "", 1)]:
+            with self.subTest(script):
+                run(ROOT / "tests/common/gpu_suite.sh", "sh", "-c", script, env={"CUKILN_REQUIRE_GPU": required},
+                    status=status)
+
+    def test_no_suite_is_skipped_by_a_pattern(self):
+        lists = [path for folder in ("tests", "examples") for path in (ROOT / folder).rglob("CMakeLists.txt")]
+        self.assertEqual([path for path in lists if "SKIP_REGULAR_EXPRESSION" in path.read_text()], [])

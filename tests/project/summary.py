@@ -1,9 +1,12 @@
 """Usage: summary.py RESULTS
 
 Counts the cases in CTest's JUnit file. CTest counts programs, and so hides the cases that a
-GoogleTest or unittest program skipped.
+GoogleTest or unittest program skipped. The status is 1 if a case failed.
+
+CUKILN_REQUIRE lists words, such as "redis nvcc". A skip whose reason has one counts as a failure.
 """
 
+import os
 import re
 import sys
 from collections import Counter
@@ -31,8 +34,9 @@ def skip_reasons_in(output):
             or output.strip().splitlines()[-1:])
 
 
-def summary(results):
-    total, reasons = Counter(), Counter()
+def summary(results, required=()):
+    """Returns the text, and the number of failures."""
+    total, reasons, missing = Counter(), Counter(), []
     for test in ElementTree.fromstring(results).iter("testcase"):
         output = test.findtext("system-out") or ""
         passed, failed, skipped = cases_in(output)
@@ -43,13 +47,20 @@ def summary(results):
             skipped = skipped or 1
         else:
             failed = failed or 1
+        why = skip_reasons_in(output) if skipped else []
+        refused = [reason for reason in why if any(word.lower() in reason.lower() for word in required)]
+        missing += [f"{test.get('name')} may not be skipped here: {reason}" for reason in dict.fromkeys(refused)]
+        failed, skipped = failed + len(refused), max(skipped - len(refused), 0)
         total.update(passed=passed, failed=failed, skipped=skipped)
         if skipped:
-            reasons[test.get("name"), "; ".join(dict.fromkeys(skip_reasons_in(output)))] += skipped
+            reasons[test.get("name"), "; ".join(dict.fromkeys(one for one in why if one not in refused))] += skipped
     lines = [f"{count} skipped in {name}: {reason}" for (name, reason), count in sorted(reasons.items())]
-    return "\n".join([*lines, f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped"])
+    counts = f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped"
+    return "\n".join([*lines, *missing, counts]), total["failed"]
 
 
 if __name__ == "__main__":
     with open(sys.argv[1], encoding="utf-8", errors="replace") as file:
-        print(summary(file.read()))
+        text, failures = summary(file.read(), os.environ.get("CUKILN_REQUIRE", "").split())
+    print(text)
+    sys.exit(1 if failures else 0)

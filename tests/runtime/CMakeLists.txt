@@ -6,5 +6,6 @@ add_test(NAME contract_on_fake COMMAND contract_test)
 set_tests_properties(contract_on_fake PROPERTIES ENVIRONMENT_MODIFICATION
   "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:cukiln_fake_driver>;CUKILN_REQUIRE_GPU=set:1")
 
-add_test(NAME contract_on_gpu COMMAND contract_test)
-set_tests_properties(contract_on_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no GPU to test on")
+add_test(NAME contract_on_gpu
+  COMMAND ${PROJECT_SOURCE_DIR}/tests/common/gpu_suite.sh $<TARGET_FILE:contract_test>)
+set_tests_properties(contract_on_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
