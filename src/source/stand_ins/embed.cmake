@@ -2,6 +2,7 @@
 #   include(source/stand_ins/embed.cmake)
 set(folder ${CMAKE_CURRENT_LIST_DIR}/include)
 file(GLOB_RECURSE stand_in_files CONFIGURE_DEPENDS ${folder}/*)
+list(FILTER stand_in_files EXCLUDE REGEX "/\\.[^/]*$")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${stand_in_files})
 set(entries "")
 foreach(path ${stand_in_files})

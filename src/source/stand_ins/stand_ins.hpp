@@ -20,6 +20,11 @@ bool may_define(std::string_view header, std::string_view macro);
 /// Whether a name in `std` is a class, an object or a namespace that device code doesn't have.
 bool is_host_class(std::string_view std_name);
 
+/// The stand-in that declares a name of `std` which is not in the prelude, such as
+/// `cukiln/tuple.h`. Empty if there is none. A source may get the name through a header that
+/// doesn't bring it here, so try this before libcu++, whose type of that name has another layout.
+std::string_view stand_in_declaring(std::string_view std_name);
+
 /// The header in `cuda/std/` that has a name of `std` which the stand-ins lack. Empty if unknown.
 std::string_view header_of(std::string_view std_name);
 
