@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cukiln/layout.hpp>
 #include <cukiln/template_argument.hpp>
 #include <type_traits>
 
@@ -10,24 +11,6 @@ namespace cukiln {
 
 template <class T>
 class Buffer;
-
-/// What a pointer points at, as far as the argument check cares. `other` matches everything.
-enum class Scalar : std::uint8_t {
-  other,
-  boolean,
-  int8,
-  int16,
-  int32,
-  int64,
-  uint8,
-  uint16,
-  uint32,
-  uint64,
-  float16,
-  bfloat16,
-  float32,
-  float64,
-};
 
 namespace detail {
 
@@ -95,7 +78,12 @@ class Argument {
     return {Kind::pointer, element, 0, reinterpret_cast<std::uintptr_t>(address)};
   }
 
-  /// A struct, given as its bytes.
+  /// A struct whose members are known only at run time. `layout` must outlive the argument too.
+  static Argument record(const void* data, const Layout& layout) {
+    return bytes(data, layout.size);
+  }
+
+  /// A struct, given as its bytes. Only its size is checked.
   static Argument bytes(const void* data, std::size_t size) {
     return {Kind::bytes, Scalar::other, size, reinterpret_cast<std::uintptr_t>(data)};
   }

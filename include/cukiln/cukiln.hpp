@@ -10,6 +10,7 @@
 #include <cukiln/kernel.hpp>
 #include <cukiln/launch.hpp>
 #include <cukiln/launch_config.hpp>
+#include <cukiln/layout.hpp>
 #include <cukiln/log.hpp>
 #include <cukiln/module.hpp>
 #include <cukiln/program.hpp>

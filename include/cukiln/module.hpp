@@ -57,6 +57,10 @@ class CUKILN_API Module {
     read_bytes(name, std::as_writable_bytes(elements_of(value)), stream);
   }
 
+  /// Throws `ArgumentError` unless the variable consists of `count` numbers of the type `element`,
+  /// by the rule for what a pointer argument points at. It needs no GPU.
+  void check_variable(std::string_view name, Scalar element, std::size_t count) const;
+
  private:
   friend struct detail::Access;
   explicit Module(std::shared_ptr<detail::ModuleState> state) : state_(std::move(state)) {}

@@ -13,9 +13,10 @@ namespace cukiln {
 template <>
 struct Tags<Scalar> {
   using T = Scalar;
-  static constexpr std::array kValues{T::other,   T::boolean,  T::int8,    T::int16,  T::int32,
-                                      T::int64,   T::uint8,    T::uint16,  T::uint32, T::uint64,
-                                      T::float16, T::bfloat16, T::float32, T::float64};
+  static constexpr std::array kValues{
+      T::other,   T::boolean, T::int8,          T::int16,       T::int32,     T::int64,
+      T::uint8,   T::uint16,  T::uint32,        T::uint64,      T::float16,   T::bfloat16,
+      T::float32, T::float64, T::float8_e4m3fn, T::float8_e5m2, T::complex64, T::complex128};
 };
 
 template <>

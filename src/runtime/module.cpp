@@ -5,6 +5,7 @@
 #include "request/names.hpp"
 #include "runtime/access.hpp"
 #include "runtime/module_state.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln {
@@ -48,6 +49,13 @@ std::vector<VariableInfo> Module::variables() const {
 }
 
 void* Module::address(std::string_view name) const { return state_->address_of(name, nullptr); }
+
+void Module::check_variable(std::string_view name, Scalar element, std::size_t count) const {
+  if (const auto size = state_->variable(name).size; size != count * scalar_size(element)) {
+    throw ArgumentError(formatted("variable '{}' has {} bytes, but the host data has {}", name,
+                                  size, count * scalar_size(element)));
+  }
+}
 
 void Module::write_bytes(std::string_view name, std::span<const std::byte> host,
                          Stream stream) const {

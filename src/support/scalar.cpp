@@ -13,7 +13,7 @@ struct Facts {
   std::size_t size;
 };
 
-constexpr std::array<Facts, 14> kFacts{{
+constexpr std::array<Facts, 18> kFacts{{
     {"other", 0},
     {"bool", 1},
     {"int8", 1},
@@ -28,36 +28,47 @@ constexpr std::array<Facts, 14> kFacts{{
     {"bfloat16", 2},
     {"float32", 4},
     {"float64", 8},
+    {"float8_e4m3fn", 1},
+    {"float8_e5m2", 1},
+    {"complex64", 8},
+    {"complex128", 16},
 }};
 
-// The two 16-bit formats differ only in where the exponent ends.
-struct HalfFormat {
-  explicit HalfFormat(Scalar scalar)
-      : fraction_bits(scalar == Scalar::float16 ? 10 : 7),
-        min_exponent(scalar == Scalar::float16 ? -14 : -126),
-        infinity(0x7FFFU >> fraction_bits << fraction_bits) {}
-
+// A floating-point format of 8 or 16 bits.
+struct SmallFormat {
   int fraction_bits;
   int min_exponent;
-  std::uint64_t infinity;
+  std::uint64_t sign;
+  /// The lowest bits that are no finite number: infinity, or NaN if the format has no infinity.
+  std::uint64_t overflow;
+
+  std::uint64_t nan() const { return sign - 1; }
 };
 
-std::uint64_t encode_half(double value, HalfFormat format) {
-  const std::uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isnan(value)) return sign | 0x7FFF;
-  if (std::isinf(value)) return sign | format.infinity;
+SmallFormat format_of(Scalar scalar) {
+  if (scalar == Scalar::float8_e4m3fn) return {3, -6, 0x80, 0x7F};
+  if (scalar == Scalar::float8_e5m2) return {2, -14, 0x80, 0x7C};
+  if (scalar == Scalar::float16) return {10, -14, 0x8000, 0x7C00};
+  return {7, -126, 0x8000, 0x7F80};
+}
+
+std::uint64_t encode_small(double value, SmallFormat format) {
+  const std::uint64_t sign = std::signbit(value) ? format.sign : 0;
+  if (std::isnan(value)) return sign | format.nan();
+  if (std::isinf(value)) return sign | format.overflow;
   const int exponent = std::max(std::ilogb(value), format.min_exponent);
   // The leading one, and any carry from rounding, add to the exponent field.
   const double units = std::nearbyint(std::ldexp(std::abs(value), format.fraction_bits - exponent));
   const auto field = static_cast<std::uint64_t>(exponent - format.min_exponent);
   return sign | std::min((field << format.fraction_bits) + static_cast<std::uint64_t>(units),
-                         format.infinity);
+                         format.overflow);
 }
 
-double decode_half(std::uint64_t bits, HalfFormat format) {
-  const double sign = (bits & 0x8000) != 0 ? -1 : 1;
-  bits &= 0x7FFF;
-  if (bits >= format.infinity) return bits == format.infinity ? sign * HUGE_VAL : std::nan("");
+double decode_small(std::uint64_t bits, SmallFormat format) {
+  const double sign = (bits & format.sign) != 0 ? -1 : 1;
+  bits &= format.sign - 1;
+  if (bits > format.overflow || bits == format.nan()) return std::nan("");
+  if (bits == format.overflow) return sign * HUGE_VAL;
   const auto field = std::max<std::uint64_t>(bits >> format.fraction_bits, 1) - 1;
   const auto units = static_cast<double>(bits - (field << format.fraction_bits));
   return sign *
@@ -75,13 +86,13 @@ std::size_t scalar_size(Scalar scalar) { return kFacts.at(static_cast<std::size_
 std::uint64_t encode_real(double value, Scalar scalar) {
   if (scalar == Scalar::float64) return std::bit_cast<std::uint64_t>(value);
   if (scalar == Scalar::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  return encode_half(value, HalfFormat(scalar));
+  return encode_small(value, format_of(scalar));
 }
 
 double decode_real(std::uint64_t bits, Scalar scalar) {
   if (scalar == Scalar::float64) return std::bit_cast<double>(bits);
   if (scalar == Scalar::float32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return decode_half(bits, HalfFormat(scalar));
+  return decode_small(bits, format_of(scalar));
 }
 
 }  // namespace cukiln

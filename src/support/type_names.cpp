@@ -25,6 +25,15 @@ Scalar scalar_of_type(std::string_view name) {
       {"__nv_bfloat16", Scalar::bfloat16},
       {"float", Scalar::float32},
       {"double", Scalar::float64},
+      {"__nv_fp8_e4m3", Scalar::float8_e4m3fn},
+      {"__nv_fp8_e5m2", Scalar::float8_e5m2},
+      {"std::complex<float>", Scalar::complex64},
+      {"cuda::std::complex<float>", Scalar::complex64},
+      {"cuComplex", Scalar::complex64},
+      {"cuFloatComplex", Scalar::complex64},
+      {"std::complex<double>", Scalar::complex128},
+      {"cuda::std::complex<double>", Scalar::complex128},
+      {"cuDoubleComplex", Scalar::complex128},
   };
   for (const auto& [spelling, scalar] : kTypes) {
     if (spelling == name) return scalar;
