@@ -9,6 +9,7 @@
 #include "cache/version1/formats.hpp"
 #include "cache/version1/mistakes.hpp"
 #include "request/arch.hpp"
+#include "request/loadable.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -127,8 +128,12 @@ std::optional<Served> PackedArtifacts::find(const Request& request, Match match,
       const bool runs = takes_older && Arch::parse(build.arch).ptx_runs_on(capability);
       if (build.arch != unit.recipe.arch && !runs) continue;
       auto found = artifact(build.id);
-      if (const auto mistake =
-              is_version1 ? version1::mistake_in(*found, unit.given, search.roots) : std::nullopt) {
+      if (build.arch != unit.recipe.arch && loadable_code(*found, capability) == nullptr) {
+        why_not = formatted("the pack holds it linked for {}, which does not run on {}", build.arch,
+                            unit.recipe.arch);
+      } else if (const auto mistake = is_version1
+                                          ? version1::mistake_in(*found, unit.given, search.roots)
+                                          : std::nullopt) {
         why_not = formatted("the pack must be made again, since cukiln 0.1.0 {}", *mistake);
       } else if (const auto reason = unit.snapshot->why_stale(*found, search.roots)) {
         why_not = formatted("since it was packed, {}", *reason);

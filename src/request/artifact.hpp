@@ -56,7 +56,7 @@ struct CompiledKernel {
   std::vector<std::uint64_t> max_block;
   std::vector<std::uint64_t> required_block;
   std::vector<std::uint64_t> required_cluster;
-  /// `.blocksareclusters`: a launch's grid counts clusters.
+  /// `.blocksareclusters`: the driver counts a launch's grid in clusters.
   bool blocks_are_clusters = false;
 
   static auto fields(auto& self) {

@@ -8,6 +8,7 @@
 #include "driver/capture.hpp"
 #include "ptx/outline.hpp"
 #include "request/arch.hpp"
+#include "request/loadable.hpp"
 #include "request/names.hpp"
 #include "runtime/driver_fit.hpp"
 #include "support/text.hpp"
@@ -139,20 +140,22 @@ const ModuleState::Build& ModuleState::build_for(const driver::Device& device) {
     throw ArgumentError(formatted("{} was compiled for {}, which does not run on {} ({})",
                                   request_.label(), unit.recipe.arch, device.name, native));
   }
-  const std::string& arch = unit.recipe.arch_follows_gpu ? native : unit.recipe.arch;
-  if (const std::lock_guard lock(mutex_); builds_.contains(arch)) return builds_.at(arch);
+  if (const std::lock_guard lock(mutex_); builds_.contains(native)) return builds_.at(native);
 
+  // Linked code has no PTX for a later GPU to fall back on, so it is linked again for that GPU.
+  const bool is_usable = unit.recipe.arch_follows_gpu
+                             ? unit.recipe.arch == native
+                             : compile::loadable_code(artifact(), device.capability) != nullptr;
   compile::Compiler& compiler = services_->compiler;
   const compile::Served served =
-      arch == unit.recipe.arch ? served_
-                               : compiler.get({compiler.unit_for(unit, arch), request_.names});
+      is_usable ? served_ : compiler.get({compiler.unit_for(unit, native), request_.names});
   check_driver_runs(cuda_major_of(served, unit.recipe, compiler.toolchain()), request_.label());
   const auto& artifact = served.artifact;
   Build build;
   build.variables = services_->images.unshared(artifact);
   build.code = artifact->has_state ? build.variables : services_->images.shared(artifact);
   const std::lock_guard lock(mutex_);
-  return builds_.try_emplace(arch, std::move(build)).first->second;
+  return builds_.try_emplace(native, std::move(build)).first->second;
 }
 
 }  // namespace cukiln::detail

@@ -36,7 +36,8 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   bool holds_state() const { return holds_state_; }
 
   bool runs_on(const driver::Device& device) const;
-  /// Compiles again for a GPU of another architecture, unless the program chose one.
+  /// Compiles again for a GPU of another architecture, unless the program chose one that runs
+  /// there.
   Image& code_for(const driver::Device& device);
   /// The code that other modules with the same artifacts use too. None if kernels use variables.
   std::vector<std::shared_ptr<Image>> shared_code();
@@ -55,7 +56,7 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   compile::Served served_;
   std::atomic<bool> holds_state_ = false;
   ForkSafeMutex mutex_;
-  std::map<std::string, Build> builds_;  // by architecture
+  std::map<std::string, Build> builds_;  // by the GPU's architecture
   std::list<KernelState> kernels_;
 };
 

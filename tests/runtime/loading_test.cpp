@@ -47,7 +47,7 @@ TEST_F(LaterGpu, PtxThatWasOptimizedWithAllItsLinksIsLoaded) {
   EXPECT_TRUE(on_gpu() || last_launch().from_ptx);
 }
 
-TEST_F(LaterGpu, APartOfALinkedProgramIsNeverLoaded) {
+TEST_F(LaterGpu, ALinkedProgramIsLinkedAgainForIt) {
   const auto cuda = [](const char* code) { return Source::text("k.cu", code); };
   const auto replaced_default = Source::text("k.ptx", std::string(kPtxHeading) + R"(
     .weak .global .u32 value = 1;
@@ -64,9 +64,8 @@ TEST_F(LaterGpu, APartOfALinkedProgramIsNeverLoaded) {
       {replaced_default, "__device__ int value = 7;"}};
   for (const auto& [source, other] : cases) {
     SCOPED_TRACE(other);
-    const ProgramOptions options{.link = {Source::text("other.cu", other)}};
-    const auto run = [&, &main = source] { result_of(main, options); };
-    EXPECT_TRUE(throws<ArgumentError>(run, {"linked for sm_75"}));
+    EXPECT_COMPUTED(result_of(source, {.link = {Source::text("other.cu", other)}}), 7);
+    EXPECT_TRUE(on_gpu() || (!last_launch().from_ptx && last_launch().arch == 90));
   }
 }
 
