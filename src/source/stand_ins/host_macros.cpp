@@ -106,9 +106,8 @@ std::vector<MissingMacros> missing_macros() {
        "INT8_WIDTH INT16_WIDTH INT32_WIDTH INT64_WIDTH UINT8_WIDTH UINT16_WIDTH UINT32_WIDTH "
        "UINT64_WIDTH INTPTR_WIDTH UINTPTR_WIDTH INTMAX_WIDTH PTRDIFF_WIDTH SIZE_WIDTH "
        "__STDC_LIMIT_MACROS __STDC_CONSTANT_MACROS"},
-      {"complex.h tgmath.h", "I _Complex_I"},
+      {"complex.h", "I _Complex_I"},
       {"stdbool.h cstdbool", "__bool_true_false_are_defined _Bool"},
-      {"stdalign.h cstdalign", "__alignas_is_defined __alignof_is_defined"},
       {"setjmp.h csetjmp", "setjmp sigsetjmp"},
       {"atomic",
        "ATOMIC_FLAG_INIT ATOMIC_INT_LOCK_FREE ATOMIC_LLONG_LOCK_FREE ATOMIC_VAR_INIT "

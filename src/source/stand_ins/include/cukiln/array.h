@@ -86,10 +86,8 @@ __CUKILN_FUNCTION bool __comes_before(const array<_Tp, _Size>& __x, const array<
 }
 __CUKILN_ORDERING((class _Tp, size_t _Size), (array<_Tp, _Size>), (array<_Tp, _Size>))
 
-template <class _Tp, size_t _Size>
-__CUKILN_FUNCTION void swap(array<_Tp, _Size>& __x, array<_Tp, _Size>& __y) {
-  __x.swap(__y);
-}
+__CUKILN_SWAP((class _Tp, size_t _Size), (array<_Tp, _Size>),
+              typename conditional<_Size == 0, int, _Tp>::type)
 
 template <class _Tp, size_t _Size>
 struct tuple_size<array<_Tp, _Size>> : integral_constant<size_t, _Size> {};

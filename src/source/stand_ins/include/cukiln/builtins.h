@@ -21,7 +21,7 @@
   __device__ constexpr int __builtin_ffs##__suffix(__type __x) {                          \
     return !__builtin_is_constant_evaluated() ? __ffs##__wide(__x)                        \
            : __x == 0                         ? 0                                         \
-                                              : __builtin_ctz##__suffix(__x) + 1;                                 \
+                                              : __builtin_ctz##__suffix(__x) + 1;         \
   }                                                                                       \
   __device__ constexpr int __builtin_clrsb##__suffix(__type __x) {                        \
     return __builtin_clz##__suffix(__x < 0 ? ~__x : __x) - 1;                             \

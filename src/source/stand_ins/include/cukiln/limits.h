@@ -75,7 +75,8 @@ template <class _Tp, int _Digits, int _MaxExponent> struct __real_limits : __lim
   __CUKILN_LIMIT(lowest, -__most)                                     \
   __CUKILN_LIMIT(epsilon, __epsilon) __CUKILN_LIMIT(denorm_min, __subnormal)
 
-// NVRTC has `__builtin_bit_cast` for certain only from 13 on.
+// For the signaling NaN, whose bits are those that nvcc gives in device code. NVRTC 12.2 lacks
+// `__builtin_bit_cast`.
 #if __CUDACC_VER_MAJOR__ >= 13
 #define __CUKILN_FROM_BITS(__bits, __convert) __builtin_bit_cast(_Tp, __bits)
 #else
@@ -84,13 +85,13 @@ template <class _Tp, int _Digits, int _MaxExponent> struct __real_limits : __lim
 
 template <class _Tp> struct __float_limits : __real_limits<_Tp, 24, 128> {
   __CUKILN_REAL_VALUES(__FLT_MIN__, __FLT_MAX__, __FLT_EPSILON__, __FLT_DENORM_MIN__)
-  __CUKILN_LIMIT(signaling_NaN, __CUKILN_FROM_BITS(0x7fa00000, __int_as_float))
+  __CUKILN_LIMIT(signaling_NaN, __CUKILN_FROM_BITS(0x7fc00001, __int_as_float))
 };
 
 template <class _Tp> struct __double_limits : __real_limits<_Tp, 53, 1024> {
   __CUKILN_REAL_VALUES(__DBL_MIN__, __DBL_MAX__, __DBL_EPSILON__, __DBL_DENORM_MIN__)
   __CUKILN_LIMIT(signaling_NaN,
-                 __CUKILN_FROM_BITS(0x7ff4000000000000LL, __longlong_as_double))
+                 __CUKILN_FROM_BITS(0x7ff8000000000001LL, __longlong_as_double))
 };
 
 /// The host's. Its values don't fit the `double` in which the device computes.

@@ -106,7 +106,7 @@ template <class _Tp> class optional {
 
  private:
   // A member and not a base, so that a derived class doesn't reuse its padding.
-  typename __optional_layers<remove_const_t<_Tp>>::type __cell;
+  typename __optional_layers<_Tp>::type __cell;
 };
 
 template <class _Tp> optional(_Tp) -> optional<_Tp>;
@@ -118,9 +118,7 @@ template <class _Tp, class... _Args>
 __device__ constexpr optional<_Tp> make_optional(_Args&&... __args) {
   return optional<_Tp>(in_place_t(), static_cast<_Args&&>(__args)...);
 }
-template <class _Tp> __device__ constexpr void swap(optional<_Tp>& __x, optional<_Tp>& __y) {
-  __x.swap(__y);
-}
+__CUKILN_SWAP((class _Tp), (optional<_Tp>), _Tp)
 
 // An empty optional comes before any value.
 #define __CUKILN_OPTIONAL_COMPARISON(__op)                                                        \

@@ -12,14 +12,16 @@ namespace std {
       template <class... _Args>                                                       \
       __device__ constexpr _Either(in_place_t, _Args&&... __args)                     \
           : __value(static_cast<_Args&&>(__args)...) {}                               \
-      __union_members char __nothing;                                                 \
+      __union_members                                                                 \
+      char __nothing;                                                                 \
       _Tp __value;                                                                    \
     };                                                                                \
     __device__ constexpr __optional_cell() : __either(), __is_full(false) {}          \
     template <class... _Args>                                                         \
     __device__ constexpr __optional_cell(in_place_t, _Args&&... __args)               \
         : __either(in_place_t(), static_cast<_Args&&>(__args)...), __is_full(true) {} \
-    __members _Either __either;                                                       \
+    __members                                                                         \
+    _Either __either;                                                                 \
     bool __is_full;                                                                   \
   };
 
@@ -48,7 +50,7 @@ template <class _Tp> struct __optional_value : __optional_cell<_Tp> {
     if constexpr (is_trivially_copyable_v<_Tp> && is_trivially_move_assignable_v<_Either>) {
       this->__either = _Either(in_place_t(), static_cast<_Args&&>(__args)...);
     } else {
-      ::new (static_cast<void*>(__builtin_addressof(this->__either.__value)))
+      ::new ((void*)__builtin_addressof(this->__either.__value))
           _Tp(static_cast<_Args&&>(__args)...);
     }
     this->__is_full = true;

@@ -3,11 +3,19 @@
 #define __CUKILN_PAIR_H
 
 // A constructor twice: implicit if the arguments convert, and explicit if they only construct.
-#define __CUKILN_CONSTRUCTOR(__parameters, __constructs, __converts, ...)              \
-  template <__CUKILN_LIST __parameters, __CUKILN_IF(__constructs && __converts)>        \
-  __device__ constexpr __VA_ARGS__ template <__CUKILN_LIST __parameters,               \
-                                             __CUKILN_IF(__constructs && !__converts)> \
+#define __CUKILN_CONSTRUCTOR(__parameters, __constructs, __converts, ...)         \
+  template <__CUKILN_LIST __parameters, __CUKILN_IF(__constructs && __converts)>  \
+  __device__ constexpr __VA_ARGS__                                                \
+  template <__CUKILN_LIST __parameters, __CUKILN_IF(__constructs && !__converts)> \
   __device__ constexpr explicit __VA_ARGS__
+
+// The free `swap` of a class with a member of that name, and with elements of the given types.
+#define __CUKILN_SWAP(__parameters, __class, ...)                                           \
+  template <__CUKILN_LIST __parameters, __CUKILN_IF(__swapping_all<__VA_ARGS__>::__exists)> \
+  __CUKILN_FUNCTION void swap(__CUKILN_LIST __class& __x, __CUKILN_LIST __class& __y)       \
+      noexcept(__swapping_all<__VA_ARGS__>::__is_nothrow) {                                 \
+    __x.swap(__y);                                                                          \
+  }
 
 // The comparisons, from `==` and `__comes_before(x, y, if_tied)`. Until C++20, `x <= y` means
 // `!(y < x)`, which differs for a NaN.
@@ -128,10 +136,7 @@ __device__ constexpr pair<__stored_type<_Tp>, __stored_type<_Up>> make_pair(_Tp&
                                                       static_cast<_Up&&>(__y));
 }
 
-template <class _Tp, class _Up>
-__CUKILN_FUNCTION void swap(pair<_Tp, _Up>& __x, pair<_Tp, _Up>& __y) {
-  __x.swap(__y);
-}
+__CUKILN_SWAP((class _Tp, class _Up), (pair<_Tp, _Up>), _Tp, _Up)
 
 template <class _Tp, class _Up>
 __device__ constexpr bool operator==(const pair<_Tp, _Up>& __x, const pair<_Tp, _Up>& __y) {

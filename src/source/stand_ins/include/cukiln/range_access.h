@@ -11,14 +11,14 @@
 namespace std {
 
 // A function that calls the member of its name, or else takes an array.
-#define __CUKILN_ACCESS(__name, __result, __of_array)                           \
-  template <class _Range>                                                       \
-  __device__ constexpr auto __name(_Range& __range)                             \
-      __CUKILN_RETURNS(__range.__name()) template <class _Range>                \
-      __device__ constexpr auto __name(const _Range& __range)                   \
-          __CUKILN_RETURNS(__range.__name()) template <class _Tp, size_t _Size> \
-          __device__ constexpr __result __name(_Tp(&__array)[_Size]) noexcept { \
-    return __result(__of_array);                                                \
+#define __CUKILN_ACCESS(__name, __result, __of_array)                                        \
+  template <class _Range>                                                                    \
+  __device__ constexpr auto __name(_Range& __range) __CUKILN_RETURNS(__range.__name())       \
+  template <class _Range>                                                                    \
+  __device__ constexpr auto __name(const _Range& __range) __CUKILN_RETURNS(__range.__name()) \
+  template <class _Tp, size_t _Size>                                                         \
+  __device__ constexpr __result __name(_Tp (&__array)[_Size]) noexcept {                     \
+    return __result(__of_array);                                                             \
   }
 #define __CUKILN_CONST_ACCESS(__name)                        \
   template <class _Range>                                    \

@@ -6,15 +6,15 @@ namespace std {
 
 template <class... _Ts> class tuple;
 
-template <class _Tp> struct __is_std_tuple : false_type {};
-template <class... _Ts> struct __is_std_tuple<tuple<_Ts...>> : true_type {};
+template <class _Tp> struct __is_filled_tuple : false_type {};
+template <class _Tp, class... _Ts> struct __is_filled_tuple<tuple<_Tp, _Ts...>> : true_type {};
 
 /// Tells a constructor that takes the elements from one that copies.
 struct __from_elements {};
 
 /// One element. An empty one takes no room.
 template <size_t _Index, class _Tp,
-          bool = is_empty<_Tp>::value && !is_final<_Tp>::value && !__is_std_tuple<_Tp>::value>
+          bool = is_empty<_Tp>::value && !is_final<_Tp>::value && !__is_filled_tuple<_Tp>::value>
 struct __tuple_slot {
   __device__ constexpr __tuple_slot() : __element() {}
   template <class _Up>
@@ -125,7 +125,8 @@ template <class... _Ts> class tuple : public __tuple_slots<0, _Ts...> {
  public:
   template <bool _True = true,
             __CUKILN_IF(__all_hold<(_True && is_default_constructible<_Ts>::value)...>::value)>
-  __device__ constexpr tuple() {}
+  __device__ constexpr tuple()
+      noexcept(__all_hold<is_nothrow_default_constructible<_Ts>::value...>::value) {}
   tuple(const tuple&) = default;
   tuple(tuple&&) = default;
   __CUKILN_TUPLE_CONSTRUCTOR((bool _True = true), _True,
@@ -134,9 +135,11 @@ template <class... _Ts> class tuple : public __tuple_slots<0, _Ts...> {
   __CUKILN_TUPLE_CONSTRUCTOR((class... _Us), (!__is_copy_of<tuple, _Us...>::value), (_Us&&...),
       tuple(_Us&&... __x) : _Slots(__from_elements(), static_cast<_Us&&>(__x)...) {})
   __CUKILN_TUPLE_CONSTRUCTOR((class... _Us), (!__takes_whole<tuple, const tuple<_Us...>&>::value),
-      (const _Us&...), tuple(const tuple<_Us...>& __x) : tuple(__from_elements(), _Indices(), __x) {})
+      (const _Us&...),
+      tuple(const tuple<_Us...>& __x) : tuple(__from_elements(), _Indices(), __x) {})
   __CUKILN_TUPLE_CONSTRUCTOR((class... _Us), (!__takes_whole<tuple, tuple<_Us...>>::value),
-      (_Us&&...), tuple(tuple<_Us...>&& __x) : tuple(__from_elements(), _Indices(), std::move(__x)) {})
+      (_Us&&...),
+      tuple(tuple<_Us...>&& __x) : tuple(__from_elements(), _Indices(), std::move(__x)) {})
   __CUKILN_TUPLE_CONSTRUCTOR((class _Up, class _Vp), true, (const _Up&, const _Vp&),
       tuple(const pair<_Up, _Vp>& __x) : tuple(__from_elements(), _Indices(), __x) {})
   __CUKILN_TUPLE_CONSTRUCTOR((class _Up, class _Vp), true, (_Up&&, _Vp&&),
@@ -144,7 +147,8 @@ template <class... _Ts> class tuple : public __tuple_slots<0, _Ts...> {
 
   __CUKILN_FUNCTION tuple& operator=(
       typename conditional<__CUKILN_EACH(__assigns_from, (const _Ts&...)), const tuple&,
-                           const __no_source&>::type __x) {
+                           const __no_source&>::type __x)
+      noexcept(__all_hold<is_nothrow_copy_assignable<_Ts>::value...>::value) {
     return __assign_tuple(_Indices(), __x);
   }
   __CUKILN_FUNCTION tuple& operator=(

@@ -14,9 +14,7 @@ template <class... _Ts>
 __device__ constexpr tuple<_Ts&&...> forward_as_tuple(_Ts&&... __x) noexcept {
   return tuple<_Ts&&...>(static_cast<_Ts&&>(__x)...);
 }
-template <class... _Ts> __CUKILN_FUNCTION void swap(tuple<_Ts...>& __x, tuple<_Ts...>& __y) {
-  __x.swap(__y);
-}
+__CUKILN_SWAP((class... _Ts), (tuple<_Ts...>), _Ts...)
 
 struct __ignoring {
   template <class _Tp> __device__ constexpr const __ignoring& operator=(const _Tp&) const {

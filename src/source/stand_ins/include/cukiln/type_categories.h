@@ -181,10 +181,13 @@ template <class _Tp> struct __has_sign<_Tp, true> : integral_constant<bool, !(_T
 __CUKILN_TRAIT(is_signed, __has_sign<_Tp>::value)
 __CUKILN_TRAIT(is_unsigned, is_arithmetic<_Tp>::value && !is_signed<_Tp>::value)
 
-__CUKILN_TRAIT(is_trivial, __is_trivial(_Tp))
+// For GCC a class is trivial even if its default constructor is deleted, as with a `const` member.
+#define __CUKILN_IS_TRIVIAL \
+  (__is_trivial(_Tp) || (__is_trivially_copyable(_Tp) && __has_trivial_constructor(_Tp)))
+__CUKILN_TRAIT(is_trivial, __CUKILN_IS_TRIVIAL)
 __CUKILN_TRAIT(is_trivially_copyable, __is_trivially_copyable(_Tp))
 __CUKILN_TRAIT(is_standard_layout, __is_standard_layout(_Tp))
-__CUKILN_TRAIT(is_pod, __is_pod(_Tp))
+__CUKILN_TRAIT(is_pod, __CUKILN_IS_TRIVIAL && __is_standard_layout(_Tp))
 __CUKILN_TRAIT(is_literal_type, __is_literal_type(_Tp))
 __CUKILN_TRAIT(is_empty, __is_empty(_Tp))
 __CUKILN_TRAIT(is_polymorphic, __is_polymorphic(_Tp))

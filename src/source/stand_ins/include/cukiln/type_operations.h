@@ -40,8 +40,8 @@ template <class _From, class _To>
 struct __conversion<_From, _To, decltype(std::__accept_as<_To>(std::declval<_From>()))> {
   static constexpr bool __exists = !is_array<_To>::value && !__is_function(_To);
   struct __is_nothrow
-      : integral_constant<bool, __exists && noexcept(std::__accept_as<_To>(std::declval<_From>()))> {
-  };
+      : integral_constant<bool,
+                          __exists && noexcept(std::__accept_as<_To>(std::declval<_From>()))> {};
 };
 __CUKILN_RELATION(is_convertible, __conversion<_Tp, _Up>::__exists)
 #if __cplusplus >= 202002L
@@ -68,7 +68,7 @@ __CUKILN_FUNCTION void swap(_Tp (&__x)[_Size], _Tp (&__y)[_Size]) noexcept(
 template <class _Tp, class _Up>
 __CUKILN_FUNCTION auto __swap_values(_Tp&& __x, _Up&& __y)
     __CUKILN_RETURNS(swap(static_cast<_Tp&&>(__x), static_cast<_Up&&>(__y)))
-#if __cplusplus >= 201703L
+
 template <class _Tp, class _Up, class = void> struct __swapping {
   static constexpr bool __exists = false, __is_nothrow = false;
 };
@@ -79,6 +79,12 @@ struct __swapping<
   static constexpr bool __is_nothrow =
       noexcept(std::__swap_values(std::declval<_Tp>(), std::declval<_Up>()));
 };
+template <class... _Ts> struct __swapping_all {
+  static constexpr bool __exists = __all_hold<__swapping<_Ts&, _Ts&>::__exists...>::value;
+  static constexpr bool __is_nothrow = __all_hold<__swapping<_Ts&, _Ts&>::__is_nothrow...>::value;
+};
+
+#if __cplusplus >= 201703L
 __CUKILN_RELATION(is_swappable_with,
                   __swapping<_Tp, _Up>::__exists && __swapping<_Up, _Tp>::__exists)
 __CUKILN_RELATION(is_nothrow_swappable_with,
