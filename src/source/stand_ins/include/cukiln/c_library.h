@@ -89,35 +89,40 @@ typedef struct _IO_FILE FILE;
 FILE* const stdin = 0;
 FILE* const stdout = 0;
 FILE* const stderr = 0;
-extern "C" {
-void abort();
-void exit(int);
-void* calloc(size_t, size_t);
-void* realloc(void*, size_t);
-void* aligned_alloc(size_t, size_t);
-int rand();
-void srand(unsigned);
-int atoi(const char*);
-double atof(const char*);
-char* getenv(const char*);
-int fprintf(FILE*, const char*, ...);
-int sprintf(char*, const char*, ...);
-int snprintf(char*, size_t, const char*, ...);
-int puts(const char*);
-int fputs(const char*, FILE*);
-int putchar(int);
-int fflush(FILE*);
-void perror(const char*);
-int memcmp(const void*, const void*, size_t);
-void* memmove(void*, const void*, size_t);
-size_t strlen(const char*);
-int strcmp(const char*, const char*);
-int strncmp(const char*, const char*, size_t);
-char* strcpy(char*, const char*);
-char* strncpy(char*, const char*, size_t);
-int posix_memalign(void**, size_t, size_t);
-double drand48();
-}
+
+// As templates they yield to a source's own `rand` or `strlen`, which NVRTC allows.
+#if __cplusplus >= 201103L
+#define __CUKILN_HOST template <class = void>
+#else
+#define __CUKILN_HOST extern "C"
+#endif
+__CUKILN_HOST void abort();
+__CUKILN_HOST void exit(int);
+__CUKILN_HOST void* calloc(size_t, size_t);
+__CUKILN_HOST void* realloc(void*, size_t);
+__CUKILN_HOST void* aligned_alloc(size_t, size_t);
+__CUKILN_HOST int rand();
+__CUKILN_HOST void srand(unsigned);
+__CUKILN_HOST int atoi(const char*);
+__CUKILN_HOST double atof(const char*);
+__CUKILN_HOST char* getenv(const char*);
+__CUKILN_HOST int fprintf(FILE*, const char*, ...);
+__CUKILN_HOST int sprintf(char*, const char*, ...);
+__CUKILN_HOST int snprintf(char*, size_t, const char*, ...);
+__CUKILN_HOST int puts(const char*);
+__CUKILN_HOST int fputs(const char*, FILE*);
+__CUKILN_HOST int putchar(int);
+__CUKILN_HOST int fflush(FILE*);
+__CUKILN_HOST void perror(const char*);
+__CUKILN_HOST int memcmp(const void*, const void*, size_t);
+__CUKILN_HOST void* memmove(void*, const void*, size_t);
+__CUKILN_HOST size_t strlen(const char*);
+__CUKILN_HOST int strcmp(const char*, const char*);
+__CUKILN_HOST int strncmp(const char*, const char*, size_t);
+__CUKILN_HOST char* strcpy(char*, const char*);
+__CUKILN_HOST char* strncpy(char*, const char*, size_t);
+__CUKILN_HOST int posix_memalign(void**, size_t, size_t);
+__CUKILN_HOST double drand48();
 
 namespace std {
 using ::abort;
@@ -127,6 +132,7 @@ using ::atoi;
 using ::calloc;
 using ::clock;
 using ::clock_t;
+using ::va_list;
 using ::div_t;
 using ::double_t;
 using ::exit;

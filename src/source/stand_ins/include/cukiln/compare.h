@@ -9,7 +9,8 @@ struct __literal_zero {
   __device__ constexpr __literal_zero(__literal_zero*) noexcept {}
 };
 
-// The value is -1, 0 or 1, or 2 for unordered, as the compiler expects.
+// The value is -1, 0 or 1, or 2 for unordered, as the compiler expects. It uses the constants
+// without naming them, so the constructor names them, or they would be left out as unused.
 #define __CUKILN_ORDER_TEST(__type, __op, __mirrored, __test)                                     \
   friend __device__ constexpr bool operator __op(__type __x, __literal_zero) noexcept {           \
     return __test;                                                                                \
@@ -17,9 +18,11 @@ struct __literal_zero {
   friend __device__ constexpr bool operator __mirrored(__literal_zero, __type __x) noexcept {     \
     return __test;                                                                                \
   }
-#define __CUKILN_ORDER(__type)                                                                    \
+#define __CUKILN_ORDER(__type, __other)                                                           \
   signed char __order;                                                                            \
-  __device__ constexpr explicit __type(int __value) noexcept : __order(__value) {}                \
+  __device__ constexpr explicit __type(int __value) noexcept : __order(__value) {                 \
+    (void)sizeof(less == equivalent || greater == __other);                                       \
+  }                                                                                               \
   static const __type less;                                                                       \
   static const __type equivalent;                                                                 \
   static const __type greater;                                                                    \
@@ -43,14 +46,14 @@ struct __literal_zero {
   inline constexpr __type __type::greater{1};
 
 struct partial_ordering {
-  __CUKILN_ORDER(partial_ordering)
+  __CUKILN_ORDER(partial_ordering, unordered)
   static const partial_ordering unordered;
 };
 __CUKILN_ORDER_VALUES(partial_ordering)
 inline constexpr partial_ordering partial_ordering::unordered{2};
 
 struct weak_ordering {
-  __CUKILN_ORDER(weak_ordering)
+  __CUKILN_ORDER(weak_ordering, less)
   __device__ constexpr operator partial_ordering() const noexcept {
     return partial_ordering(__order);
   }
@@ -58,7 +61,7 @@ struct weak_ordering {
 __CUKILN_ORDER_VALUES(weak_ordering)
 
 struct strong_ordering {
-  __CUKILN_ORDER(strong_ordering)
+  __CUKILN_ORDER(strong_ordering, equal)
   static const strong_ordering equal;
   __device__ constexpr operator partial_ordering() const noexcept {
     return partial_ordering(__order);
