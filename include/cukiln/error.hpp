@@ -25,6 +25,12 @@ class CUKILN_API CompileError : public Error {
   std::string log_;
 };
 
+/// The caller cancelled the compile.
+class CUKILN_API CancelledError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The caller's input is wrong: a file, an option, a launch shape or a kernel's argument.
 class CUKILN_API ArgumentError : public Error {
  public:

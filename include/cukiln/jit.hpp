@@ -9,6 +9,7 @@
 #include <cukiln/program.hpp>
 #include <cukiln/source.hpp>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -58,6 +59,9 @@ struct JitOptions {
   std::filesystem::path worker_path{};
   /// The most compiled code to keep in memory for modules that no handle refers to.
   std::uint64_t memory_cache_bytes = std::uint64_t{512} << 20;
+  /// Called at least 20 times a second on each thread that waits for a compile, with no lock held.
+  /// What it throws leaves the waiting call, and cancels the compiles that only that call wanted.
+  std::function<void()> while_waiting{};
 };
 
 /// A request is a module that a program asked for and did not have yet.

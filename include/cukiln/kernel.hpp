@@ -61,13 +61,16 @@ class CUKILN_API Kernel {
 };
 
 /// A kernel that is being compiled in the background. Dropping it never blocks.
-/// Both calls throw what `Program::kernel` would have thrown, and neither loads the kernel.
+/// `try_get` and `get` throw what `Program::kernel` would have thrown, and do not load the kernel.
 class CUKILN_API KernelFuture {
  public:
   /// Never waits for the compiler.
   std::optional<Kernel> try_get() const;
   /// Moves the compile to the front of the queue, and waits.
   Kernel get() const;
+  /// Unless the compile is over, `try_get` and `get` throw `CancelledError` from now on, on every
+  /// thread. The compile is dropped, or its worker is stopped, if no other caller wants it.
+  void cancel() const;
 
  private:
   friend struct detail::Access;

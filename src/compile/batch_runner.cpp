@@ -87,7 +87,7 @@ BatchResults BatchRunner::run(const Batch& batch, bool more_are_queued) const tr
   if (reply.outcome == Outcome::built && (ours.size() == 1 || !reply.names_interfere)) {
     const RequestResult published = publish(ours, std::move(reply));
     for (const auto& pending : ours) results[pending] = published;
-  } else {
+  } else if (!is_cancelled(ours)) {
     ours.front()->request.unit->snapshot->note_failure(reply.files);
     for (const auto& pending : ours) {
       results[pending] = without_artifact(pending->request, reply, ours.size());
@@ -110,7 +110,8 @@ Reply BatchRunner::compile(const Batch& batch, bool more_are_queued) const {
     return Reply::failure(Outcome::unavailable, missing_nvrtc_advice(settings));
   }
   const auto start = Clock::now();
-  Reply reply = workers.build(order_for(batch, toolchain, more_are_queued), first.unit->key);
+  Reply reply = workers.build(order_for(batch, toolchain, more_are_queued), first.unit->key,
+                              [&] { return is_cancelled(batch); });
   log.debug("compiling {} and {} more took {:.0f} ms", first.label(), batch.size() - 1,
             std::chrono::duration<double, std::milli>(Clock::now() - start).count());
   return reply;

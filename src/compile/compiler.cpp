@@ -118,19 +118,39 @@ Batch Compiler::start(const std::vector<Request>& requests, Priority priority) {
   return batch;
 }
 
+void Compiler::withdraw(const std::shared_ptr<PendingRequest>& pending) {
+  if (!pending->done) process_state().scheduler.withdraw(pending);
+}
+
+void Compiler::wait_for(const std::shared_ptr<PendingRequest>& pending,
+                        const std::atomic<bool>& stop) {
+  if (pending->done) return;
+  process_state().scheduler.promote(pending, Priority::awaited);
+  wait_until([&] { return pending->done || stop; });
+}
+
+void Compiler::wait_until(const std::function<bool()>& ready) {
+  constexpr std::chrono::milliseconds kCallbackInterval(40);
+  while (!ready()) {
+    if (while_waiting_) while_waiting_();
+    process_state().scheduler.wait(ready, kCallbackInterval);
+  }
+}
+
 Served Compiler::finish(std::shared_ptr<PendingRequest> pending) {
   pending = in_this_process(std::move(pending));
-  if (!pending->done) {
-    Scheduler& scheduler = process_state().scheduler;
-    scheduler.promote(pending, Priority::awaited);
-    scheduler.wait([&] { return pending->done.load(); });
+  try {
+    wait_for(pending, false);
+  } catch (...) {
+    withdraw(pending);
+    throw;
   }
   if (pending->error) std::rethrow_exception(pending->error);
   if (recorder_) recorder_->note(pending->request);
   return pending->served;
 }
 
-void Compiler::await(const Batch& batch, const std::function<void(std::size_t)>& progress) {
+void Compiler::await(const Batch& batch, const std::function<void(std::size_t)>& progress) try {
   const auto count_done = [&] {
     return static_cast<std::size_t>(
         std::ranges::count_if(batch, [](const auto& pending) { return pending->done.load(); }));
@@ -138,8 +158,11 @@ void Compiler::await(const Batch& batch, const std::function<void(std::size_t)>&
   for (std::size_t done = count_done();; done = count_done()) {
     if (progress) progress(done);
     if (done == batch.size()) return;
-    process_state().scheduler.wait([&] { return count_done() > done; });
+    wait_until([&] { return count_done() > done; });
   }
+} catch (...) {
+  for (const auto& pending : batch) withdraw(pending);
+  throw;
 }
 
 std::shared_ptr<PendingRequest> Compiler::in_this_process(std::shared_ptr<PendingRequest> pending) {

@@ -33,11 +33,21 @@ class Compiler {
   /// One `PendingRequest` for each request. Those that a cache can serve are done on return.
   Batch start(const std::vector<Request>& requests, Priority priority);
 
-  /// Puts the request first, waits for it, and throws its error.
+  /// Sets `JitOptions::while_waiting`, before any request is started.
+  void call_while_waiting(std::function<void()> callback) { while_waiting_ = std::move(callback); }
+
+  /// Gives up a request from `start`, which is cancelled unless another caller wants it too.
+  void withdraw(const std::shared_ptr<PendingRequest>& pending);
+
+  /// Puts a request of this process first, and waits until it is done or `stop` is set.
+  void wait_for(const std::shared_ptr<PendingRequest>& pending, const std::atomic<bool>& stop);
+
+  /// Puts the request first, waits for it, and throws its error. If the wait is interrupted, the
+  /// request is withdrawn.
   Served finish(std::shared_ptr<PendingRequest> pending);
 
   /// Waits for all the requests, without raising their priority, and reports how many are done
-  /// whenever that grows.
+  /// whenever that grows. If the wait is interrupted, or `progress` throws, they are withdrawn.
   void await(const Batch& batch, const std::function<void(std::size_t)>& progress);
 
   /// What to watch in place of `pending`: itself, unless it was queued before a fork, in the
@@ -54,10 +64,12 @@ class Compiler {
   struct ProcessState;
 
   ProcessState& process_state();
+  void wait_until(const std::function<bool()>& ready);
   void expose_texts(Recipe& recipe) const;
 
   const Settings settings_;
   Logger log_;
+  std::function<void()> while_waiting_;
   Counters counters_;
   ArtifactCache cache_;
   std::optional<Recorder> recorder_;

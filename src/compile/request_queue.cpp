@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.hpp"
+
 namespace cukiln::compile {
 namespace {
 
@@ -18,6 +20,14 @@ bool can_share_compile(const PendingRequest& a, const PendingRequest& b) {
 
 }  // namespace
 
+CancelledError cancellation_of(const Request& request) {
+  return CancelledError(formatted("the compile of {} was cancelled", request.label()));
+}
+
+bool is_cancelled(const Batch& batch) {
+  return std::ranges::all_of(batch, [](const auto& pending) { return pending->done.load(); });
+}
+
 std::size_t batch_size_for(std::size_t names, std::size_t workers) {
   const std::size_t rounds = std::max<std::size_t>(divided_up(names, workers * kMaxBatch), 1);
   return std::max<std::size_t>(divided_up(names, workers * rounds), 1);
@@ -29,12 +39,15 @@ void RequestQueue::push(std::shared_ptr<PendingRequest> pending) {
 
 void RequestQueue::promote(const std::shared_ptr<PendingRequest>& pending, Priority priority) {
   if (priority >= pending->priority) return;
-  const bool was_queued =
-      lists_.at(static_cast<std::size_t>(pending->priority)).remove(pending) > 0;
+  const bool was_queued = remove(pending);
   pending->priority = priority;
   if (!was_queued) return;
   if (pending->batch_size > 1) pending->batch_size = 0;
   push(pending);
+}
+
+bool RequestQueue::remove(const std::shared_ptr<PendingRequest>& pending) {
+  return lists_.at(static_cast<std::size_t>(pending->priority)).remove(pending) > 0;
 }
 
 Batch RequestQueue::take(std::size_t workers, Priority lowest) {

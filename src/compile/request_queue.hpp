@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <cukiln/error.hpp>
 #include <exception>
 #include <list>
 #include <map>
@@ -25,13 +26,16 @@ struct PendingRequest {
   explicit PendingRequest(Request its_request) : request(std::move(its_request)) {}
 
   const Request request;
-  /// Once this is set, `served` or `error` is too, and neither changes again.
+  /// Once this is set, `served` or `error` is too, and neither changes again. It is set during the
+  /// request's compile only if the request is cancelled.
   std::atomic<bool> done = false;
   Served served;
   std::exception_ptr error;
 
   // The rest belongs to the scheduler.
   const void* scheduler = nullptr;
+  /// The callers that submitted it and have not withdrawn.
+  std::size_t callers = 0;
   Priority priority = Priority::prefetch;
   /// The size of the batch that it should go in. 0 leaves that to the length of the queue.
   std::size_t batch_size = 0;
@@ -44,8 +48,13 @@ struct PendingRequest {
 };
 
 using Batch = std::vector<std::shared_ptr<PendingRequest>>;
-/// One for each request of a batch.
+/// One for each request of a batch, unless that was cancelled.
 using BatchResults = std::map<std::shared_ptr<PendingRequest>, RequestResult>;
+
+CancelledError cancellation_of(const Request& request);
+
+/// For a batch that is running: nobody wants any of its results.
+bool is_cancelled(const Batch& batch);
 
 /// The size of equal batches that spread `names` over `workers`.
 std::size_t batch_size_for(std::size_t names, std::size_t workers);
@@ -55,6 +64,8 @@ class RequestQueue {
  public:
   void push(std::shared_ptr<PendingRequest> pending);
   void promote(const std::shared_ptr<PendingRequest>& pending, Priority priority);
+  /// False if it was not in the queue.
+  bool remove(const std::shared_ptr<PendingRequest>& pending);
 
   /// The first request that can start, with those that can share its compile. Until it is released,
   /// no request with the same key can start.

@@ -37,6 +37,7 @@ void Scheduler::submit(Batch& batch, Priority priority) {
   for (auto& pending : batch) {
     const auto [known, is_new] = unfinished_.try_emplace(identity_of(*pending), pending);
     pending = known->second;
+    ++pending->callers;
     if (is_new) {
       pending->scheduler = this;
       pending->priority = priority;
@@ -55,9 +56,20 @@ void Scheduler::promote(const std::shared_ptr<PendingRequest>& pending, Priority
   start_threads();
 }
 
-void Scheduler::wait(const std::function<bool()>& ready) {
+void Scheduler::withdraw(const std::shared_ptr<PendingRequest>& pending) {
+  const std::lock_guard lock(mutex_);
+  if (!pending->done && pending->scheduler == this && --pending->callers == 0) {
+    queue_.remove(pending);
+    unfinished_.erase(identity_of(*pending));
+    pending->error = std::make_exception_ptr(cancellation_of(pending->request));
+    pending->done = true;
+  }
+  request_done_.notify_all();
+}
+
+void Scheduler::wait(const std::function<bool()>& ready, std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
-  request_done_.wait(lock, ready);
+  request_done_.wait_for(lock, timeout, ready);
 }
 
 void Scheduler::start_threads() {
@@ -111,6 +123,7 @@ Batch Scheduler::next_batch(std::unique_lock<std::mutex>& lock) {
 void Scheduler::apply(const Batch& batch, const BatchResults& results) {
   for (const auto& pending : batch) {
     queue_.release(*pending);
+    if (pending->done) continue;  // cancelled meanwhile
     const RequestResult& result = results.at(pending);
     if (const auto* retry = std::get_if<Retry>(&result)) {
       pending->batch_size = retry->batch_size.value_or(pending->batch_size);

@@ -33,8 +33,11 @@ class Scheduler {
   /// Replaces each request by an equal one from the same program, if that is already on its way.
   void submit(Batch& batch, Priority priority);
   void promote(const std::shared_ptr<PendingRequest>& pending, Priority priority);
-  /// Returns when `ready` is true. It is asked again whenever a request is done.
-  void wait(const std::function<bool()>& ready);
+  /// Undoes one `submit`. When no caller is left, the request fails with `CancelledError`.
+  void withdraw(const std::shared_ptr<PendingRequest>& pending);
+  /// Returns when `ready` is true or `timeout` has passed. `ready` is asked again whenever a
+  /// request is done or withdrawn.
+  void wait(const std::function<bool()>& ready, std::chrono::milliseconds timeout);
 
  private:
   using Threads = std::list<std::thread>;

@@ -40,7 +40,8 @@ WorkerPool::WorkerPool(const Settings& settings, const Logger& log, Counters& co
 
 WorkerPool::~WorkerPool() = default;
 
-Reply WorkerPool::build(const Order& order, const Digest& affinity) try {
+Reply WorkerPool::build(const Order& order, const Digest& affinity,
+                        const std::function<bool()>& is_cancelled) try {
   const TraceRange range("compile");
   auto worker = take_idle(affinity);
   if (!worker) {
@@ -50,7 +51,7 @@ Reply WorkerPool::build(const Order& order, const Digest& affinity) try {
   }
 
   worker->process->channel().send(encode(order));
-  Reply reply = await_reply(*worker->process);
+  Reply reply = await_reply(*worker->process, is_cancelled);
   if (reply.outcome != Reply::Outcome::worker_lost && ++worker->orders < kMaxOrders &&
       worker->process->resident_bytes() <
           std::min(kMaxIdleBytes, settings_.compile_memory_bytes / 2)) {
@@ -81,11 +82,12 @@ std::unique_ptr<WorkerPool::Worker> WorkerPool::take_idle(const Digest& affinity
   return worker;
 }
 
-Reply WorkerPool::await_reply(ChildProcess& worker) const {
+Reply WorkerPool::await_reply(ChildProcess& worker,
+                              const std::function<bool()>& is_cancelled) const {
   const auto start = std::chrono::steady_clock::now();
   while (!worker.channel().wait(std::min(20ms, settings_.compile_timeout))) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (cancelled_) return lost("the compile was cancelled");
+    if (cancelled_ || is_cancelled()) return lost("the compile was cancelled");
     if (elapsed >= settings_.compile_timeout) {
       return lost(formatted("the compiler passed its time limit of {} s",
                             std::chrono::duration<double>(settings_.compile_timeout).count()));

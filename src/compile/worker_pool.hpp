@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -22,7 +23,9 @@ class WorkerPool {
   /// Prefers a worker that has had this `affinity` before, since it may hold a precompiled header.
   /// A worker that crashes or passes a limit gives `worker_lost`, and is never used again.
   /// If none can be started, the reply is `unavailable`.
-  Reply build(const Order& order, const Digest& affinity);
+  /// Once `is_cancelled` says so, the worker is stopped, which gives `worker_lost` too.
+  Reply build(const Order& order, const Digest& affinity,
+              const std::function<bool()>& is_cancelled);
 
   /// Ends the workers that have been idle longest, until at most `count` workers are left.
   void shrink_to(std::size_t count);
@@ -34,7 +37,7 @@ class WorkerPool {
   struct Worker;
 
   std::unique_ptr<Worker> take_idle(const Digest& affinity);
-  Reply await_reply(ChildProcess& worker) const;
+  Reply await_reply(ChildProcess& worker, const std::function<bool()>& is_cancelled) const;
 
   const Settings& settings_;
   const Logger& log_;

@@ -20,7 +20,9 @@ std::string arch_of_gpu() {
 }  // namespace
 
 Jit::Jit(const JitOptions& options)
-    : state_(std::make_shared<detail::JitState>(compile::read_settings(options), options.log)) {}
+    : state_(std::make_shared<detail::JitState>(compile::read_settings(options), options.log)) {
+  state_->services->compiler.call_while_waiting(options.while_waiting);
+}
 
 Program Jit::program(const Source& source, const ProgramOptions& options) const {
   compile::Compiler& compiler = state_->services->compiler;

@@ -15,28 +15,40 @@ PendingKernel::PendingKernel(std::shared_ptr<ProgramState> program, std::string 
     pending_ = program_->compiler().start({request}, compile::Priority::background).front();
 }
 
-// Both calls may log, so they work without the lock.
-bool PendingKernel::is_ready() {
+// The compiler may log, so it is never called under the lock.
+std::shared_ptr<compile::PendingRequest> PendingKernel::current_request() {
   std::unique_lock lock(mutex_);
-  if (module_) return true;
+  if (module_) return nullptr;
   auto pending = pending_;
   lock.unlock();
+  if (is_cancelled_) throw compile::cancellation_of(pending->request);
   pending = program_->compiler().in_this_process(std::move(pending));
   lock.lock();
-  pending_ = pending;
-  return pending->done;
+  return pending_ = pending;
+}
+
+bool PendingKernel::is_ready() {
+  const auto pending = current_request();
+  return !pending || pending->done;
 }
 
 std::shared_ptr<KernelState> PendingKernel::get() {
-  std::unique_lock lock(mutex_);
-  if (!module_) {
-    const auto pending = pending_;
-    lock.unlock();
+  if (const auto pending = current_request()) {
+    program_->compiler().wait_for(pending, is_cancelled_);
+    if (is_cancelled_) throw compile::cancellation_of(pending->request);
     auto module = program_->finish(pending);
-    lock.lock();
-    module_ = std::move(module);
+    const std::lock_guard lock(mutex_);
+    if (!module_) module_ = std::move(module);
   }
   return module_->kernel(name_);
+}
+
+void PendingKernel::cancel() {
+  std::unique_lock lock(mutex_);
+  if (module_ || pending_->done || is_cancelled_.exchange(true)) return;
+  const auto pending = pending_;
+  lock.unlock();
+  program_->compiler().withdraw(pending);
 }
 
 }  // namespace detail
@@ -46,5 +58,7 @@ std::optional<Kernel> KernelFuture::try_get() const {
 }
 
 Kernel KernelFuture::get() const { return detail::Access::make<Kernel>(state_->get()); }
+
+void KernelFuture::cancel() const { state_->cancel(); }
 
 }  // namespace cukiln

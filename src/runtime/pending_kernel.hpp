@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -15,10 +16,15 @@ class PendingKernel {
 
   bool is_ready();
   std::shared_ptr<KernelState> get();
+  void cancel();
 
  private:
+  /// The request as it stands in this process. Null once there is a module.
+  std::shared_ptr<compile::PendingRequest> current_request();
+
   std::shared_ptr<ProgramState> program_;
   std::string name_;
+  std::atomic<bool> is_cancelled_ = false;
   ForkSafeMutex mutex_;
   std::shared_ptr<compile::PendingRequest> pending_;  // until there is a module
   std::shared_ptr<ModuleState> module_;
