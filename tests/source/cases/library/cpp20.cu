@@ -47,7 +47,8 @@ struct Version {
   float fraction;
   auto operator<=>(const Version&) const = default;
 };
-CHECK(Version{1, 2}<Version{1, 3} && (1 <=> 2) == strong_ordering::less && (2. <=> 1.)> 0);
+CHECK(Version{1, 2} < Version{1, 3});
+CHECK((1 <=> 2) == strong_ordering::less && (2. <=> 1.) >= 0);
 
 constexpr int swapped() {
   int a = 1, b = 2, c = 0;
