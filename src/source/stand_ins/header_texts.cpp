@@ -64,6 +64,7 @@ WordTable included_stand_ins() {
        "#include <cukiln/stdint_macros.h>\n"
        "#include <cukiln/string_view.h>\n"},
       {"tuple scoped_allocator", "#include <cukiln/tuple.h>\n"},
+      {"utility", "#include <cukiln/tuple_protocol.h>\n"},
       {"version", "#include <cukiln/version.h>\n"},
       {"bitset codecvt fstream iomanip ios iostream istream iterator locale ostream shared_mutex "
        "sstream stdexcept streambuf string syncstream system_error",
@@ -144,7 +145,7 @@ WordTable empty_stand_ins() {
       {"any barrier cctype cfenv ciso646 climits clocale cmath compare concepts coroutine "
        "csetjmp csignal cstdalign cstdarg cstdbool cstdio cstdlib cstring ctime cuchar cwchar "
        "cwctype exception expected initializer_list latch limits new semaphore source_location "
-       "stop_token type_traits typeindex typeinfo utility variant"},
+       "stop_token type_traits typeindex typeinfo variant"},
       {"aio.h alloca.h argp.h arm_neon.h cpuid.h ctype.h cxxabi.h dirent.h dlfcn.h emmintrin.h "
        "endian.h err.h error.h execinfo.h fcntl.h features.h fenv.h fnmatch.h getopt.h glob.h "
        "grp.h ifaddrs.h immintrin.h iso646.h libgen.h limits.h locale.h malloc.h math.h memory.h "

@@ -86,6 +86,25 @@ CHECK(string_view("kernel").substr(3) == "nel" && string_view("ab") < "b" &&
       string_view("abc").find('c') == 2);
 CHECK(to_integer<int>(~byte{1} << 4 | byte{2}) == 0xe2);
 
+struct Reversed {
+  int a, b;
+  template <size_t I>
+  constexpr int get() const {
+    return I == 0 ? b : a;
+  }
+};
+template <>
+struct std::tuple_size<Reversed> : integral_constant<size_t, 2> {};
+template <size_t I>
+struct std::tuple_element<I, Reversed> {
+  using type = int;
+};
+constexpr int first_of(Reversed both) {
+  const auto [first, second] = both;
+  return first;
+}
+CHECK(first_of({1, 2}) == 2);
+
 constexpr int bound() {
   const auto [a, b, c] = Tuple(1, 2, 3);
   auto [d, e] = pair{4, 5};

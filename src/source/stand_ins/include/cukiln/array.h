@@ -3,6 +3,7 @@
 #define __CUKILN_ARRAY_H
 
 #include "range_access.h"
+#include "tuple_protocol.h"
 
 namespace std {
 

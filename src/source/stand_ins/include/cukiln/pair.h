@@ -154,6 +154,7 @@ __CUKILN_ORDERING((class _Tp, class _Up), (pair<_Tp, _Up>), (pair<_Tp, _Up>))
 template <class _Tp, class _Up> struct tuple_size<pair<_Tp, _Up>> : integral_constant<size_t, 2> {};
 template <class _Tp, class _Up> struct tuple_element<0, pair<_Tp, _Up>> { using type = _Tp; };
 template <class _Tp, class _Up> struct tuple_element<1, pair<_Tp, _Up>> { using type = _Up; };
+__CUKILN_CONST_TUPLE((class _Tp, class _Up), pair<_Tp, _Up>)
 
 #define __CUKILN_PAIR_ELEMENT(__cv, __ref, __index, __member, __type, __other)                     \
   template <size_t _Index, class _Tp, class _Up, __CUKILN_IF(_Index == __index)>                   \

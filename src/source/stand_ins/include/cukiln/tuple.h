@@ -2,6 +2,8 @@
 #if !defined(__CUKILN_TUPLE_H) && __cplusplus >= 201103L
 #define __CUKILN_TUPLE_H
 
+#include "tuple_protocol.h"
+
 namespace std {
 
 template <class... _Ts> class tuple;

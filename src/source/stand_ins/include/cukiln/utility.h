@@ -53,11 +53,13 @@ template <class _Tp, class _Up = _Tp> __device__ constexpr _Tp exchange(_Tp& __x
 }
 #endif
 
-// libcu++ declares these two for structured bindings, and until CCCL 3.2 with packs.
-#if __has_include(<cuda/std/detail/libcxx/include/tuple>)
+// libcu++ declares these two for structured bindings, and until CCCL 3.2 with packs. From then on
+// it also specializes them for every `const` and `volatile` type, and tuple_protocol.h gets those.
+#if __has_include(<cuda/std/detail/libcxx/include/tuple>) || !__has_include(<cuda/std/tuple>)
 template <class... _Tp> struct tuple_size;
 template <size_t _Index, class... _Tp> struct tuple_element;
 #else
+#define __CUKILN_LIBCUDACXX_QUALIFIES_TUPLES
 template <class _Tp> struct tuple_size;
 template <size_t _Index, class _Tp> struct tuple_element;
 #endif
@@ -66,14 +68,22 @@ template <class _Tp, class = void> struct __tuple_size_if_any {};
 template <class _Tp>
 struct __tuple_size_if_any<_Tp, __if_valid<decltype(tuple_size<_Tp>::value)>>
     : integral_constant<size_t, tuple_size<_Tp>::value> {};
-#define __CUKILN_QUALIFIED_TUPLE(__cv)                                            \
-  template <class _Tp> struct tuple_size<__cv _Tp> : __tuple_size_if_any<_Tp> {}; \
-  template <size_t _Index, class _Tp> struct tuple_element<_Index, __cv _Tp> {    \
-    using type = __cv typename tuple_element<_Index, _Tp>::type;                  \
+
+#define __CUKILN_QUALIFIED_TUPLE(__cv, __parameters, ...)                    \
+  template <__CUKILN_LIST __parameters>                                      \
+  struct tuple_size<__cv __VA_ARGS__> : __tuple_size_if_any<__VA_ARGS__> {}; \
+  template <size_t _Index, __CUKILN_LIST __parameters>                       \
+  struct tuple_element<_Index, __cv __VA_ARGS__> {                           \
+    using type = __cv typename tuple_element<_Index, __VA_ARGS__>::type;     \
   };
-__CUKILN_QUALIFIED_TUPLE(const)
-__CUKILN_QUALIFIED_TUPLE(volatile)
-__CUKILN_QUALIFIED_TUPLE(const volatile)
+#ifdef __CUKILN_LIBCUDACXX_QUALIFIES_TUPLES
+#define __CUKILN_CONST_TUPLE(...) __CUKILN_QUALIFIED_TUPLE(const, __VA_ARGS__)
+#else
+#define __CUKILN_CONST_TUPLE(...)
+__CUKILN_QUALIFIED_TUPLE(const, (class _Tp), _Tp)
+__CUKILN_QUALIFIED_TUPLE(volatile, (class _Tp), _Tp)
+__CUKILN_QUALIFIED_TUPLE(const volatile, (class _Tp), _Tp)
+#endif
 
 #if __cplusplus >= 201402L
 template <size_t _Index, class _Tp>
