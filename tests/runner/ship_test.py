@@ -117,6 +117,13 @@ class Packs(Shipping):
         self.ship()
         self.assertEqual(self.report("run", job, "--dry-run", "--set", "S=2")["kernels"][0]["cache"], "pack")
 
+    def test_job_is_packed_for_the_architecture_that_its_options_choose(self):
+        gencode = "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_90a,code=sm_90a"
+        for option, archs in [("-arch=sm_75", {"sm_75"}), (gencode, {"sm_86", "sm_90a"})]:
+            job = self.job(FILL, {"out": array("int32", 32)}, launch("fill<1>", "out"), options=[option])
+            modules = self.report("pack", job, "--arch", "sm_86", "sm_90", "-o", "app.pack")["modules"]
+            self.assertEqual({name.split()[-1] for name in modules if name.startswith("fill<1>")}, archs)
+
     def test_bad_files_are_named_and_nothing_is_overwritten(self):
         for name, content, word in [("cut.pack", (GOLDEN / "packed/version1.pack").read_bytes()[:-1], "damaged"),
                                     ("new.pack", b"cukiln-pack\3" + bytes(40), "version 3"), ("k.pack", FILL, "not a")]:

@@ -34,24 +34,11 @@ void plan_job(const Jit& jit, const std::string& file, const PackOptions& option
   for (const auto& settings : variants) {
     runner::Job job = runner::resolve(document, settings);
     for (const auto& path : runner::files_in_use(job)) in_use.push_back(path);
-    const auto archs = job.options.arch.empty() ? options.archs : std::vector{job.options.arch};
-    for (const auto& arch : archs) {
+    for (const auto& arch : compile::archs_to_pack(job.options, options.archs)) {
       job.options.arch = arch;
       runner::make_plan(jit, job);
     }
   }
-}
-
-// Call it once the program is compiled, so that the caches serve these requests.
-Paths files_of(const compile::RecordedProgram& program, const PackOptions& options,
-               compile::Compiler& compiler) {
-  const auto unit = compiler.unit_for(program.recipe);
-  const auto& recipe = program.recipe;
-  for (const auto& arch : recipe.arch_follows_gpu ? options.archs : std::vector{recipe.arch}) {
-    const auto for_arch = compiler.unit_for(*unit, compile::Arch::parse(arch).name());
-    for (const auto& names : program.requests) compiler.get({for_arch, names});
-  }
-  return runner::files_among(compile::inputs_of(*unit));
 }
 
 }  // namespace
@@ -89,11 +76,7 @@ Exit pack_command(const PackOptions& options, Console& console) {
         compiler, programs, options.archs,
         [&](std::size_t done, std::size_t total) { bar.show(done, total); });
   }();
-  if (std::filesystem::exists(options.output)) {
-    for (const auto& program : programs) {
-      runner::check_not_in_use(options.output, files_of(program, options, compiler));
-    }
-  }
+  runner::check_not_in_use(options.output, runner::files_among(packed.inputs));
   const std::string bytes = store::seal_pack(packed.pack);
   runner::write_output(options.output, bytes);
   console.print(runner::Facts{
