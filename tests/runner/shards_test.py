@@ -99,7 +99,8 @@ class Ranks(Sharded):
 
     def test_shards_on_one_gpu_take_turns_and_say_so(self):
         self.shard("1/2")
-        self.assertEqual(self.errors, "")
+        self.assertIn("configurations of shard 1/2", self.errors)
+        self.assertNotIn("warning", self.errors)
         (gpu,) = [path for path in (self.dir / "job.json.shards").glob("*.lock") if path.stem != "merge"]
         with gpu.open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -55,6 +55,14 @@ class OnFake(Case):
         return sorted((*one["configuration"].values(), one["invalidity"]) for one in results)
 
 
+class Progress(OnFake):
+    def test_batch_log_gets_a_line_for_each_tenth_of_a_search(self):
+        self.report("tune", self.picky({"BLOCK": list(range(1, 41))}))
+        lines = self.errors.splitlines()
+        self.assertRegex(lines[0], r"^cukiln: 1/40 configurations, \d+ s; best .*: BLOCK=\d+$")
+        self.assertEqual([line.split()[1] for line in lines[1:]], [f"{done}/40" for done in range(4, 41, 4)])
+
+
 class Serve(OnFake):
     def ask(self, server, line):
         server.stdin.write(line + b"\n")

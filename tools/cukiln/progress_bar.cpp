@@ -29,4 +29,15 @@ void ProgressBar::show(std::size_t done, std::size_t total, const std::string& n
   shown_ = true;
 }
 
+void ProgressLog::show(std::size_t done, std::size_t total, const std::string& note) {
+  if (total == 0 || ::isatty(STDERR_FILENO) != 0) return;
+  const auto now = std::chrono::steady_clock::now();
+  const std::size_t tenths = 10 * done / total;
+  if (tenths == tenths_ && now - last_line_ < std::chrono::seconds(30)) return;
+  tenths_ = tenths;
+  last_line_ = now;
+  std::fprintf(stderr, "cukiln: %zu/%zu %s, %.0f s%s\n", done, total, unit_.c_str(),
+               std::chrono::duration<double>(now - start_).count(), note.c_str());
+}
+
 }  // namespace cukiln::cli

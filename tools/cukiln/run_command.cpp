@@ -106,11 +106,17 @@ Exit tune_command(const JobOptions& options, runner::SearchOptions search, Conso
   }
   const runner::TuneReport report = [&] {
     ProgressBar bar("configurations");
+    const runner::Shard shard = search.shard.value_or(runner::Shard());
+    ProgressLog log(shard.count == 1
+                        ? "configurations"
+                        : formatted("configurations of shard {}/{}", shard.number, shard.count));
     const auto show = [&](std::size_t done, std::size_t total, const runner::Trial* best) {
-      bar.show(done, total,
-               best == nullptr ? ""
-                               : formatted("; best {}: {}", runner::readable_time(best->time_ms()),
-                                           spelled(best->settings)));
+      const std::string note =
+          best == nullptr ? ""
+                          : formatted("; best {}: {}", runner::readable_time(best->time_ms()),
+                                      spelled(best->settings));
+      bar.show(done, total, note);
+      log.show(done, total, note);
     };
     return runner::tune(task_for_file(options, console), search, show);
   }();
