@@ -5,6 +5,8 @@ add_test(NAME runner COMMAND runner_test)
 
 add_executable(npy_copy npy_copy.cpp)
 target_link_libraries(npy_copy PRIVATE cukiln_runner)
+add_executable(count_mismatches count_mismatches.cpp)
+target_include_directories(count_mismatches PRIVATE ${PROJECT_SOURCE_DIR}/src)
 add_executable(print_tuned print_tuned.cpp)
 target_link_libraries(print_tuned PRIVATE cukiln::cukiln)
 

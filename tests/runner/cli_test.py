@@ -114,7 +114,7 @@ class DryRun(WithoutGpu):
         return self.job(SCALE, {"x": x or array("float32", 32)}, launch("scale", *args), **more)
 
     def test_every_example_and_the_golden_job(self):
-        for job in [*EXAMPLES, self.golden_job(), self.dir / "version1_launches.json"]:
+        for job in [*EXAMPLES, self.golden_job(), *self.dir.glob("version1_*.json")]:
             with self.subTest(job=job.name):
                 self.assertEqual(self.report("run", job, "--dry-run")["status"], "dry-run")
                 self.assertEqual(self.errors, "")

@@ -23,10 +23,10 @@ class Npy(Case):
         self.assertEqual((got.dtype, got.shape, got.tobytes()), (expected.dtype, expected.shape, expected.tobytes()))
 
     def test_every_dtype_in_either_byte_order(self):
-        for name in NUMPY_DTYPES:
+        for name in [*NUMPY_DTYPES, "complex64", "complex128"]:
             for order in "<>":
                 with self.subTest(dtype=order + name):
-                    array = numpy.arange(24).reshape(2, 3, 4).astype(name)
+                    array = (numpy.arange(24) * (1 + 2j if "complex" in name else 1)).reshape(2, 3, 4).astype(name)
                     self.assert_copies(array.astype(array.dtype.newbyteorder(order)), array)
 
     def test_every_version_and_rank(self):
@@ -47,8 +47,16 @@ class Npy(Case):
         array = numpy.arange(4, dtype="uint16").view("V2")
         self.assert_copies(array, array)
 
+    def test_fp8_is_one_plain_byte(self):
+        array = numpy.arange(4, dtype="uint8").view("V1")
+        self.assert_copies(array, array)
+        for descr in (b"<V1", b"<f1"):  # what ml_dtypes writes for e4m3fn and e5m2
+            self.write("other.npy", (self.dir / "in.npy").read_bytes().replace(b"|V1", descr))
+            subprocess.run([CUKILN.with_name("npy_copy"), "other.npy", "out.npy"], cwd=self.dir, check=True)
+            self.assertEqual(numpy.load(self.dir / "out.npy").tobytes(), array.tobytes())
+
     def test_other_dtypes_are_refused_by_name(self):
-        for dtype, word in [("complex64", "c8"), ("U3", "U3"), (object, "|O"), ("i4,f4", "records")]:
+        for dtype, word in [("clongdouble", "c32"), ("U3", "U3"), (object, "|O"), ("i4,f4", "records")]:
             with self.subTest(dtype=dtype):
                 self.assertIn(word, self.copy(numpy.zeros(2, dtype)).stderr)
 
@@ -67,7 +75,7 @@ class Schema(unittest.TestCase):
         jsonschema.Draft7Validator.check_schema(self.schema)
         self.validator = jsonschema.Draft7Validator(self.schema)
         self.goldens = [json.loads(re.sub(r"(?m)^//.*", "", (GOLDEN / name).read_text()))
-                        for name in ("version1.json", "version1_launches.json")]
+                        for name in ("version1.json", "version1_launches.json", "version1_pointers.json")]
 
     def test_accepts_every_example_and_the_golden_job(self):
         self.assertTrue(EXAMPLES)

@@ -154,17 +154,22 @@ class OnGpu(GpuCase):
         found = self.run_job(buffers, *steps, reference=[launch("add", "y", 0, 3)], status=1)
         self.assertEqual(found["y"]["first_mismatches"], [{"index": 0, "got": 7, "expected": 8}])
 
-    def test_output_that_the_reference_also_skips_fails(self):
-        found = self.run_job({"out": array("float32", 8, expect={"reference": True})},
+    def test_reference_that_leaves_nan_is_an_error_unless_it_was_given_one(self):
+        def job(copied_bytes, **init):
+            steps = [launch("copy", "out", "x", copied_bytes)]
+            buffers = {"x": array("float32", 8, **init), "out": array("float32", 8, expect={"reference": True})}
+            return self.job(KERNELS, buffers, *steps, reference=steps)
+
+        self.assert_error(["run", job(32)], 2, "buffers.out", "NaN in 8 of 8")
+        self.assert_error(["run", job(24, init="1")], 2, "NaN in 2 of 8", "index 6")
+        for formula, is_warned in [("i ? 1 : NAN", False), ("NAN", True)]:
+            self.report("run", job(32, init=formula))
+            self.assertEqual("verifies little" in self.errors, is_warned, self.errors)
+
+    def test_integer_output_that_the_reference_also_skips_fails(self):
+        found = self.run_job({"out": array("int32", 8, expect={"reference": True})},
                              reference=[launch("nothing")], status=1)
         self.assertEqual(found["out"]["unwritten"], 8)
-
-    def test_reference_that_reads_poison_gets_a_warning(self):
-        steps = [launch("copy", "out", "x", 32)]
-        for init, is_warned in [({}, True), ({"init": "i ? 1 : NAN"}, False)]:
-            self.run_job({"x": array("float32", 8, **init), "out": array("float32", 8, expect={"reference": True})},
-                         *steps, reference=steps)
-            self.assertEqual("only NaN" in self.errors, is_warned, self.errors)
 
     def test_min_and_max_treat_nan_as_kernels_do(self):
         made = self.made(x=array("float32", 1, init="NAN"), low=array("float32", 1, init="min(x[i], 1) + min(2, x[i])"),

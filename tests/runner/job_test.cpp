@@ -8,6 +8,7 @@
 #include "runner/report/report.hpp"
 #include "runner/run/output_file.hpp"
 #include "support/files.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -71,7 +72,9 @@ TEST_F(JobFile, GoldenVersion1KeepsItsMeaning) {
   const auto& record = std::get<StructArgument>(first.args.at(5));
   ASSERT_EQ(record.bytes.size(), 40U);
   EXPECT_TRUE(record.bytes[0] == 1 && record.bytes[18] == 2 && record.bytes[35] == 0x3F);
-  EXPECT_EQ(record.pointers, (decltype(record.pointers){{8, 2}, {24, 3}}));
+  ASSERT_EQ(record.relocations.size(), 2U);
+  EXPECT_TRUE(record.relocations[0].at == 8 && record.relocations[0].array() == 2);
+  EXPECT_TRUE(record.relocations[1].at == 24 && record.relocations[1].array() == 3);
 }
 
 TEST_F(JobFile, DamagedOneIsRefusedOrResolved) {
@@ -196,6 +199,38 @@ TEST_F(JobFile, FileMustAgreeWithTheBuffer) {
   EXPECT_TRUE(refuses(with_buffer(R"("dtype": "int", "init": {"file": "x.bin"})"), {"raw bytes"}));
 }
 
+TEST_F(JobFile, Fp8FileNeedsItsDtype) {
+  scratch_.write("x.npy", npy_header(Scalar::float8_e5m2, {2}) + "ab");
+  const std::string init = R"("init": {"file": "x.npy"})";
+  EXPECT_TRUE(refuses(with_buffer(init), {"which fp8", "'dtype'"}));
+  EXPECT_TRUE(refuses(with_buffer(init + R"(, "dtype": "uint8")"), {"fp8", "uint8"}));
+  for (const std::string dtype : {"float8_e4m3fn", "float8_e5m2"}) {
+    const Job job = resolved(with_buffer(formatted(R"({}, "dtype": "{}")", init, dtype)));
+    EXPECT_EQ(scalar_name(job.arrays[0].dtype), dtype);
+  }
+}
+
+TEST_F(JobFile, SumIsExpectedInTheWidestDtypeOrTheBuffers) {
+  const auto summed = [](const std::string& keys) {
+    return with_buffer(R"("dtype": "half", "shape": [2, 3, 4], "expect": {"sum": true, )" + keys +
+                       "}");
+  };
+  const auto sum_of = [&](const std::string& keys) {
+    const Sum sum = resolved(summed(keys)).arrays[0].sum.value();
+    return formatted("{} {} of {}, {} apart", scalar_name(sum.dtype), spelled_shape(sum.shape),
+                     sum.length, sum.step);
+  };
+  scratch_.write("half.npy", npy_header(Scalar::float16, {2, 3}) + std::string(12, '\0'));
+  scratch_.write("float.npy", npy_header(Scalar::float32, {}) + std::string(4, '\0'));
+  EXPECT_EQ(sum_of(R"("values": 1e6)"), "float64 [] of 24, 1 apart");
+  EXPECT_EQ(sum_of(R"("formula": 0, "axis": 1)"), "float64 [2, 4] of 3, 4 apart");
+  EXPECT_EQ(sum_of(R"("file": "half.npy", "axis": -1)"), "float16 [2, 3] of 4, 1 apart");
+  EXPECT_TRUE(refuses(summed(R"("file": "float.npy")"), {"float32", "sum of 'x'", "float64"}));
+  EXPECT_TRUE(refuses(summed(R"("values": [1, 2], "axis": 0)"), {"sum of 'x'", "[3, 4]"}));
+  EXPECT_TRUE(refuses(summed(R"("formula": 0, "axis": 3)"), {"no axis 3"}));
+  EXPECT_TRUE(refuses(summed(R"("formula": 0, "axis": -4)"), {"axis", "-3"}));
+}
+
 TEST_F(JobFile, FormulaReadsOnlyWhatHasInitialContents) {
   const std::string layout = R"("dtype": "int", "shape": 1, )";
   EXPECT_TRUE(refuses(with_buffer(layout + R"("expect": {"formula": "x[i]"})"), {"no 'init'"}));
@@ -234,7 +269,8 @@ TEST(OutputFile, ReplacesTheFileBehindALinkOnlyAtCommit) {
 
 RunReport failed_run() {
   ArrayReport out{"out", false, Scalar::float32, {4, 8}, true, 30, 20};
-  out.first_mismatches = {{9, double{0.1F}, 2.0, false}, {10, std::nan(""), -HUGE_VAL, true}};
+  out.first_mismatches = {{9, {double{0.1F}}, {2.0}, false},
+                          {10, {std::nan("")}, {-HUGE_VAL}, true}};
   out.overruns = {32};
   return {{"sm_90", false}, "A GPU", {}, {out}};
 }
@@ -248,6 +284,17 @@ TEST(Report, ShowsPeopleTheFirstMismatches) {
        "  10 [1, 2]  never written  -inf\n",
        "\nFAILED\n"}));
   EXPECT_TRUE(mentions(to_text(failed_run(), true), {"\033[31mFAILED\033[0m"}));
+}
+
+TEST(Report, ShowsComplexSums) {
+  ArrayReport out{"out", false, Scalar::complex64, {5, 2, 3}, true, 1};
+  out.first_mismatches = {{4, {1.5, -2.0}, {1.5, 2.0}}};
+  out.sum = Sum{Scalar::complex128, {2, 3}, 5, 6};
+  const RunReport report{{"sm_90", false}, "A GPU", {}, {out}};
+  EXPECT_TRUE(mentions(to_text(report, false),
+                       {"1 of 6 sums wrong", "the sums of out", "4 [1, 1]", "(1.5, -2.0)"}));
+  EXPECT_TRUE(
+      mentions(to_json(report), {R"("sum_shape":[2,3])", R"("got":{"real":1.5,"imag":-2.0})"}));
 }
 
 TEST(Report, IsValidJsonWhateverItHolds) {

@@ -66,7 +66,7 @@ void read_elements(const ArrayFile& file, const std::function<void(std::string_v
     chunk.resize(std::min<std::uint64_t>(left, kChunkBytes));
     read_exactly(stream, chunk, file.path);
     if (file.npy && file.npy->big_endian) {
-      const auto size = scalar_size(file.npy->dtype);
+      const auto size = scalar_size(part_of(file.npy->dtype));
       for (std::size_t at = 0; at < chunk.size(); at += size) {
         std::reverse(chunk.data() + at, chunk.data() + at + size);
       }

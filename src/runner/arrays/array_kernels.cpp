@@ -1,7 +1,7 @@
 #include "runner/arrays/array_kernels.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 #include "driver/memory.hpp"
 #include "runner/arrays/device_sources.hpp"
@@ -47,14 +47,14 @@ Result ArrayKernels::gather(const char* kernel, std::int64_t count, const Args&.
 
 void ArrayKernels::fill(const DeviceArray& array, const Uniform& uniform) const {
   const auto config = striding_over(array.view().count);
-  if (is_floating(array.dtype())) {
+  if (is_floating(part_of(array.dtype()))) {
     module_.kernel("fill_uniform")
         .launch(config, array.view(), as_real(uniform.low), as_real(uniform.high), uniform.seed);
   } else {
     const Scalar wide = is_signed_integer(array.dtype()) ? Scalar::int64 : Scalar::uint64;
     module_.kernel("fill_integers")
-        .launch(config, array.view(), encode_element(uniform.low, wide),
-                encode_element(uniform.high, wide), uniform.seed);
+        .launch(config, array.view(), encode_number(uniform.low, wide),
+                encode_number(uniform.high, wide), uniform.seed);
   }
 }
 
@@ -66,7 +66,7 @@ void ArrayKernels::fill(const DeviceArray& array, const Normal& normal) const {
 
 void ArrayKernels::fill(const DeviceArray& array, const ArrayFile& file) const {
   if (!file.npy || !file.npy->fortran_order) return upload_elements(array, file);
-  const DeviceArray staged(array.dtype(), array.view().count);
+  const DeviceArray staged(array.dtype(), array.count());
   upload_elements(staged, file);
   device::Sides sides{{}, static_cast<int>(file.npy->shape.size())};
   std::copy(file.npy->shape.begin(), file.npy->shape.end(), sides.length);
@@ -75,10 +75,9 @@ void ArrayKernels::fill(const DeviceArray& array, const ArrayFile& file) const {
   synchronize();
 }
 
-void ArrayKernels::poison(const DeviceArray& array,
-                          const std::optional<DeviceArray>& expected) const {
+void ArrayKernels::poison(const DeviceArray& array, const DeviceArray* expected) const {
   device::Array avoid = array.view();
-  avoid.data = expected ? expected->view().data : nullptr;
+  avoid.data = expected != nullptr ? expected->view().data : nullptr;
   module_.kernel("fill_poison").launch(striding_over(avoid.count), array.view(), avoid);
 }
 
@@ -92,10 +91,11 @@ std::vector<std::int64_t> ArrayKernels::find_overruns(const DeviceArray& array,
       gather<device::Touched>("check_guards", device::kGuardBytes, array.view(), salt);
   std::vector<std::int64_t> indices;
   if (touched.before != device::kNowhere) {
-    indices.push_back(-1 - static_cast<std::int64_t>(touched.before));
+    indices.push_back(-1 - static_cast<std::int64_t>(touched.before) / array.view().parts);
   }
   if (touched.after != device::kNowhere) {
-    indices.push_back(array.view().count + static_cast<std::int64_t>(touched.after));
+    indices.push_back(array.count() +
+                      static_cast<std::int64_t>(touched.after) / array.view().parts);
   }
   return indices;
 }
@@ -114,24 +114,45 @@ void ArrayKernels::read_through(void* memory, std::size_t bytes) const {
   module_.kernel("read_through").launch(striding_over(vectors), memory, vectors);
 }
 
-// The absolute part shrinks with the data, or zeros would pass for an array of tiny numbers.
-Tolerance ArrayKernels::default_tolerance(const DeviceArray& expected) const {
-  const Scalar dtype = expected.dtype();
-  if (!is_floating(dtype)) return {};
-  const Tolerance usual = dtype == Scalar::float16    ? Tolerance{2e-3, 1e-3}
-                          : dtype == Scalar::bfloat16 ? Tolerance{1.6e-2, 8e-3}
-                          : dtype == Scalar::float32  ? Tolerance{1e-5, 1e-6}
-                                                      : Tolerance{1e-12, 1e-13};
-  const auto largest = gather<device::Bits>("find_largest", expected.view().count, expected.view());
-  return {usual.relative, usual.absolute * std::min(std::bit_cast<double>(largest), 1.0)};
+DeviceArray ArrayKernels::sums_of(const DeviceArray& partials, const Sum& sum) const {
+  DeviceArray sums(sum.dtype, element_count(sum.shape));
+  module_.kernel("sum_partials")
+      .launch(striding_over(32 * sums.view().count), sums.view(), partials.view(), sum.length,
+              sum.step * partials.view().parts, is_signed_integer(partials.dtype()));
+  synchronize();
+  return sums;
+}
+
+device::Tally ArrayKernels::find_nans(const DeviceArray& array) const {
+  if (array.view().real == device::Real::none) return {};
+  return gather<device::Tally>("find_nans", array.count(), array.view());
+}
+
+device::Rule ArrayKernels::rule_for(const DeviceArray& got, const DeviceArray& expected,
+                                    const ArraySpec& spec) const {
+  if (spec.tolerance) return {spec.tolerance->relative, spec.tolerance->absolute};
+  // Sums are no more precise than what was added.
+  const device::Real precision = real_of(spec.dtype);
+  if (precision == device::Real::none) return {};
+  return device::default_rule(precision, gather<device::Survey>("survey", got.count(), got.view(),
+                                                                expected.view(), precision));
 }
 
 void ArrayKernels::compare(const DeviceArray& got, const DeviceArray& expected,
                            const ArraySpec& spec, ArrayReport& report) const {
-  const Tolerance tolerance = spec.tolerance ? *spec.tolerance : default_tolerance(expected);
+  if (!spec.sum) return compare_elements(got, expected, spec, report);
+  report.sum = spec.sum;
+  compare_elements(sums_of(got, *spec.sum), expected, spec, report);
+  if (report.mismatches > 0 && spec.starts_poisoned())
+    report.unwritten = gather<device::Bits>("count_poison", got.count(), got.view());
+}
+
+void ArrayKernels::compare_elements(const DeviceArray& got, const DeviceArray& expected,
+                                    const ArraySpec& spec, ArrayReport& report) const {
+  const device::Rule rule = rule_for(got, expected, spec);
   const auto tally_from = [&](std::int64_t start) {
-    return gather<device::Tally>("compare", spec.count, got.view(), expected.view(), start,
-                                 tolerance.relative, tolerance.absolute, spec.starts_poisoned());
+    return gather<device::Tally>("compare", got.count(), got.view(), expected.view(), start, rule,
+                                 spec.starts_poisoned() && !spec.sum);
   };
   device::Tally rest = tally_from(0);
   report.compared = true;
@@ -140,9 +161,8 @@ void ArrayKernels::compare(const DeviceArray& got, const DeviceArray& expected,
   while (rest.mismatches > 0 && report.first_mismatches.size() < kMismatchesShown) {
     const auto index = static_cast<std::int64_t>(rest.first);
     const auto unwritten = std::exchange(rest, tally_from(index + 1)).unwritten;
-    report.first_mismatches.push_back({index, decode_element(got.bits_at(index), spec.dtype),
-                                       decode_element(expected.bits_at(index), spec.dtype),
-                                       rest.unwritten < unwritten});
+    report.first_mismatches.push_back(
+        {index, got.element_at(index), expected.element_at(index), rest.unwritten < unwritten});
   }
 }
 

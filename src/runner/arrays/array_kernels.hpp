@@ -3,10 +3,10 @@
 #include <chrono>
 #include <cukiln/jit.hpp>
 #include <cukiln/module.hpp>
-#include <optional>
 #include <vector>
 
 #include "runner/arrays/device_array.hpp"
+#include "runner/device/compare.hpp"
 #include "runner/job/job.hpp"
 #include "runner/report/report.hpp"
 
@@ -27,15 +27,18 @@ class ArrayKernels {
   void fill(const DeviceArray& array, const Normal& normal) const;
   void fill(const DeviceArray& array, const ArrayFile& file) const;
   /// Fills it with values that match no element of `expected`. With none, real ones are all NaN.
-  void poison(const DeviceArray& array, const std::optional<DeviceArray>& expected) const;
+  void poison(const DeviceArray& array, const DeviceArray* expected) const;
 
   /// Each buffer needs its own `salt`.
   void set_guards(const DeviceArray& array, std::uint64_t salt) const;
   std::vector<std::int64_t> find_overruns(const DeviceArray& array, std::uint64_t salt) const;
 
-  /// Fills in the report's mismatches.
+  /// Fills in the report's mismatches. With `spec.sum`, they are those of the sums of `got`.
   void compare(const DeviceArray& got, const DeviceArray& expected, const ArraySpec& spec,
                ArrayReport& report) const;
+  DeviceArray sums_of(const DeviceArray& partials, const Sum& sum) const;
+  /// They are counted as `mismatches`.
+  device::Tally find_nans(const DeviceArray& array) const;
 
   std::uint64_t checksum(const DeviceArray& array) const;
   /// Keeps the stream busy for about that long.
@@ -46,7 +49,10 @@ class ArrayKernels {
  private:
   template <class Result, class... Args>
   Result gather(const char* kernel, std::int64_t count, const Args&... args) const;
-  Tolerance default_tolerance(const DeviceArray& expected) const;
+  device::Rule rule_for(const DeviceArray& got, const DeviceArray& expected,
+                        const ArraySpec& spec) const;
+  void compare_elements(const DeviceArray& got, const DeviceArray& expected, const ArraySpec& spec,
+                        ArrayReport& report) const;
 
   Module module_;
   /// Where the kernels that `gather` launches write their result.

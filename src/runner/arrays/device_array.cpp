@@ -4,22 +4,32 @@
 #include "support/scalar.hpp"
 
 namespace cukiln::runner {
-namespace {
 
 device::Real real_of(Scalar dtype) {
-  if (dtype == Scalar::float16) return device::Real::float16;
-  if (dtype == Scalar::bfloat16) return device::Real::bfloat16;
-  if (dtype == Scalar::float32) return device::Real::float32;
-  return dtype == Scalar::float64 ? device::Real::float64 : device::Real::none;
+  switch (part_of(dtype)) {
+    case Scalar::float8_e4m3fn:
+      return device::Real::float8_e4m3fn;
+    case Scalar::float8_e5m2:
+      return device::Real::float8_e5m2;
+    case Scalar::float16:
+      return device::Real::float16;
+    case Scalar::bfloat16:
+      return device::Real::bfloat16;
+    case Scalar::float32:
+      return device::Real::float32;
+    case Scalar::float64:
+      return device::Real::float64;
+    default:
+      return device::Real::none;
+  }
 }
 
-}  // namespace
-
 DeviceArray::DeviceArray(Scalar dtype, std::int64_t count)
-    : dtype_(dtype),
-      memory_(count * scalar_size(dtype) + 2 * device::kGuardBytes),
-      view_{memory_.data() + device::kGuardBytes, count, static_cast<int>(scalar_size(dtype)),
-            real_of(dtype)} {}
+    : dtype_(dtype), memory_(count * scalar_size(dtype) + 2 * device::kGuardBytes) {
+  const int parts = is_complex(dtype) ? 2 : 1;
+  view_ = {memory_.data() + device::kGuardBytes, count * parts,
+           static_cast<int>(scalar_size(part_of(dtype))), real_of(dtype), parts};
+}
 
 void DeviceArray::write(std::size_t offset, std::string_view bytes) const {
   driver::copy(view_.data + offset, bytes.data(), bytes.size(), nullptr);
@@ -31,10 +41,8 @@ std::string DeviceArray::read(std::size_t offset, std::size_t size) const {
   return bytes;
 }
 
-std::uint64_t DeviceArray::bits_at(std::int64_t index) const {
-  std::uint64_t bits = 0;
-  driver::copy(&bits, view_.data + index * view_.element_bytes, view_.element_bytes, nullptr);
-  return bits;
+Element DeviceArray::element_at(std::int64_t index) const {
+  return element_from(read(index * scalar_size(dtype_), scalar_size(dtype_)), dtype_);
 }
 
 }  // namespace cukiln::runner

@@ -8,8 +8,12 @@
 #include <string_view>
 
 #include "runner/device/layout.hpp"
+#include "runner/job/value.hpp"
 
 namespace cukiln::runner {
+
+/// Of a complex dtype, that of its parts.
+device::Real real_of(Scalar dtype);
 
 /// Device memory whose dtype is known only at run time, with room for a guard zone at each end.
 class DeviceArray {
@@ -19,11 +23,12 @@ class DeviceArray {
   Scalar dtype() const { return dtype_; }
   const device::Array& view() const { return view_; }
   void* data() const { return view_.data; }
-  std::size_t bytes() const { return view_.count * view_.element_bytes; }
+  std::size_t bytes() const { return view_.count * view_.number_bytes; }
+  std::int64_t count() const { return view_.count / view_.parts; }
 
   void write(std::size_t offset, std::string_view bytes) const;
   std::string read(std::size_t offset, std::size_t size) const;
-  std::uint64_t bits_at(std::int64_t index) const;
+  Element element_at(std::int64_t index) const;
 
  private:
   Scalar dtype_;

@@ -16,23 +16,31 @@ namespace {
 
 constexpr std::int64_t kMaxElements = std::int64_t{1} << 56;
 
+bool is_plain_bytes(Scalar dtype) {
+  return dtype == Scalar::bfloat16 || (is_floating(dtype) && scalar_size(dtype) == 1);
+}
+
 std::string type_code(Scalar dtype) {
-  const char kind = dtype == Scalar::boolean    ? 'b'
-                    : dtype == Scalar::bfloat16 ? 'V'
-                    : is_floating(dtype)        ? 'f'
-                    : is_signed_integer(dtype)  ? 'i'
-                                                : 'u';
+  const char kind = dtype == Scalar::boolean   ? 'b'
+                    : is_plain_bytes(dtype)    ? 'V'
+                    : is_complex(dtype)        ? 'c'
+                    : is_floating(dtype)       ? 'f'
+                    : is_signed_integer(dtype) ? 'i'
+                                               : 'u';
   return formatted("{}{}", kind, scalar_size(dtype));
 }
 
 Scalar dtype_of_descr(std::string_view descr) {
   const auto code = descr.substr(std::min(descr.find_first_not_of("<>|="), descr.size()));
-  for (auto n = static_cast<int>(Scalar::boolean); n <= static_cast<int>(Scalar::float64); ++n) {
+  // The package ml_dtypes writes this, but NumPy can't read it back.
+  if (code == "f1") return Scalar::float8_e5m2;
+  for (auto n = static_cast<int>(Scalar::boolean); n <= static_cast<int>(kLastScalar); ++n) {
     if (code == type_code(static_cast<Scalar>(n))) return static_cast<Scalar>(n);
   }
-  throw ArgumentError(formatted(
-      "its dtype is {}, and only booleans, integers and floats of up to 64 bits can be read",
-      in_quotes(descr)));
+  throw ArgumentError(
+      formatted("its dtype is {}, and only booleans, integers, floats of up to 64 bits and complex "
+                "numbers of up to 128 can be read",
+                in_quotes(descr)));
 }
 
 class DictionaryReader {
@@ -148,7 +156,7 @@ NpyHeader parse_npy_header(std::string_view start) {
 }
 
 std::string npy_header(Scalar dtype, const Shape& shape) {
-  const char order = scalar_size(dtype) == 1 || dtype == Scalar::bfloat16 ? '|' : '<';
+  const char order = scalar_size(dtype) == 1 || is_plain_bytes(dtype) ? '|' : '<';
   std::string text =
       formatted("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order,
                 type_code(dtype), sides_of(shape), shape.size() == 1 ? "," : "");

@@ -26,7 +26,8 @@ constexpr std::string_view kNpyMagic = "\x93NUMPY";
 constexpr std::size_t kMaxNpyHeader = 65536;
 
 struct NpyHeader {
-  /// NumPy has no bfloat16, and saves that of its extensions as `V2`: two plain bytes.
+  /// NumPy has no bfloat16 and no fp8, and saves those of its extensions as plain bytes: `V2` and
+  /// `V1`. The second reads as `float8_e4m3fn`, though it does not say which fp8 it holds.
   Scalar dtype = Scalar::other;
   Shape shape{};
   bool fortran_order = false;

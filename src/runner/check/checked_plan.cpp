@@ -9,6 +9,7 @@
 #include "runner/job/errors.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
+#include "support/type_names.hpp"
 
 namespace cukiln::runner {
 namespace {
@@ -20,11 +21,13 @@ std::string hooks_ptx(const Jit& jit, const std::string& arch) {
   return jit.program(source, {.arch = is_volta ? "compute_70" : "compute_75"}).module().ptx();
 }
 
+// `type` is C++'s or PTX's.
 Scalar real_type_named(std::string_view type) {
-  if (type == "__half" || type == ".f16") return Scalar::float16;
-  if (type == "__nv_bfloat16") return Scalar::bfloat16;
-  if (type == "float" || type == ".f32") return Scalar::float32;
-  return type == "double" || type == ".f64" ? Scalar::float64 : Scalar::other;
+  if (type == ".f16") return Scalar::float16;
+  if (type == ".f32") return Scalar::float32;
+  if (type == ".f64") return Scalar::float64;
+  const Scalar scalar = scalar_of_type(type);
+  return is_floating(scalar) ? scalar : Scalar::other;
 }
 
 // The arguments have passed the checks of the C++ signature. PTX may declare the same parameter as
@@ -37,7 +40,7 @@ void convert_number(ArgumentSpec& argument, const ParamInfo& original, const Par
     if (const auto whole = as_whole(*number)) argument = Number(*whole);
   } else if (real_type_named(in_ptx.type) == Scalar::other) {
     const std::uint64_t bits = encode_real(as_real(*number), real);
-    argument = StructArgument{{reinterpret_cast<const char*>(&bits), original.size}, {}};
+    argument = StructArgument{{reinterpret_cast<const char*>(&bits), original.size}};
   }
 }
 

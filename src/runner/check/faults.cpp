@@ -42,16 +42,6 @@ std::uint64_t distance_to(const NamedRegion& region, std::uint64_t address) {
   return address - std::min(address, region.start + region.bytes - 1);
 }
 
-bool is_argument(const LaunchSpec& launch, ArrayId array) {
-  return std::ranges::any_of(launch.args, [&](const ArgumentSpec& argument) {
-    if (const auto* record = std::get_if<StructArgument>(&argument)) {
-      return std::ranges::any_of(record->pointers, [&](auto one) { return one.second == array; });
-    }
-    const auto* buffer = std::get_if<BufferArgument>(&argument);
-    return buffer != nullptr && buffer->array == array;
-  });
-}
-
 /// Puts one fault into words.
 class Explanation {
  public:
@@ -111,6 +101,7 @@ class Explanation {
   // The one that is close by, perhaps but for an unsigned index that went below 0. Failing that,
   // the nearest of the launch's arguments, unless the address is more like a null pointer's.
   const NamedRegion* region_meant(const std::vector<NamedRegion>& regions) const {
+    const auto reached = buffers_reached(launch_, checked_.plan.job.arrays);
     const NamedRegion* best = nullptr;
     std::pair<bool, std::uint64_t> least{true, fault_.address / 2};
     for (const auto& region : regions) {
@@ -118,7 +109,7 @@ class Explanation {
           std::min(distance_to(region, fault_.address),
                    distance_to(region, fault_.address - (element_bytes(region) << 32)));
       const std::pair rank{distance > static_cast<std::uint64_t>(device::kGuardBytes), distance};
-      if (rank.first && !(region.array && is_argument(launch_, *region.array))) continue;
+      if (rank.first && !(region.array && reached.contains(*region.array))) continue;
       if (rank < least) std::tie(best, least) = std::pair(&region, rank);
     }
     return best;

@@ -3,12 +3,6 @@
 
 #include "layout.hpp"
 
-#ifdef __CUDACC__
-#define CUKILN_RULE __device__ __forceinline__
-#else
-#define CUKILN_RULE inline
-#endif
-
 namespace cukiln::runner::device {
 
 /// A buffer or a variable. It has a cell of shadow memory for each granule of its bytes.

@@ -1,6 +1,7 @@
-// The 16-bit floating-point types, without the time that CUDA's headers for them take to compile.
+// The narrow floating-point types, without the time that CUDA's headers for them take to compile.
 #pragma once
 
+#include "float8.hpp"
 #include "layout.hpp"
 
 namespace cukiln::runner::device {
@@ -33,6 +34,13 @@ struct Bfloat {
   }
 
   unsigned short bits;
+};
+
+template <Real kFormat>
+struct Float8 {
+  __device__ explicit Float8(double value) : bits(to_float8(kFormat, value)) {}
+
+  unsigned char bits;
 };
 
 // Each thread takes every `stride()`-th element from `first()`.

@@ -1,6 +1,7 @@
 // What a job's formulas see.
 #pragma once
 
+#include "complex.cuh"
 #include "elements.cuh"
 
 #ifndef INFINITY
@@ -21,6 +22,14 @@ __device__ T value_of(T element) {
 }
 __device__ inline float value_of(Half element) { return Half::widen(element.bits); }
 __device__ inline float value_of(Bfloat element) { return Bfloat::widen(element.bits); }
+template <Real kFormat>
+__device__ float value_of(Float8<kFormat> element) {
+  return static_cast<float>(from_float8(kFormat, element.bits));
+}
+template <class Part>
+__device__ Complex value_of(StoredComplex<Part> element) {
+  return {element.re, element.im};
+}
 
 template <class T>
 struct View {
@@ -48,6 +57,7 @@ using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned;
 using uint64_t = unsigned long long;
+using complex = device::Complex;
 
 // CUDA's own overloads are ambiguous for mixed types, as in `min(i, 5)`. Like them, these
 // prefer a number to a NaN.

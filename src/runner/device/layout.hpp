@@ -1,6 +1,12 @@
 // What the runner and its own kernels pass to each other. Both compilers read this file.
 #pragma once
 
+#ifdef __CUDACC__
+#define CUKILN_RULE __device__ __forceinline__
+#else
+#define CUKILN_RULE inline
+#endif
+
 namespace cukiln::runner::device {
 
 using Bits = unsigned long long;
@@ -10,13 +16,16 @@ constexpr int kMaxRank = 64;
 constexpr long long kGuardBytes = 65536;
 constexpr Bits kNowhere = ~Bits{0};
 
-enum class Real : int { none, float16, bfloat16, float32, float64 };
+enum class Real : int { none, float16, bfloat16, float32, float64, float8_e4m3fn, float8_e5m2 };
 
+/// A complex element counts as two numbers.
 struct Array {
   char* data;
   long long count;
-  int element_bytes;
+  int number_bytes;
   Real real;
+  /// The numbers in an element.
+  int parts;
 };
 
 struct Sides {

@@ -5,6 +5,7 @@
 
 #include "runner/job/errors.hpp"
 #include "runner/job/words.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -140,6 +141,17 @@ std::int64_t Field::whole_number(std::int64_t least) const {
 Scalar Field::dtype() const {
   const std::string name = text();
   return located(where(), [&] { return parse_dtype(name); });
+}
+
+void Field::append_element_to(std::string& bytes, Scalar dtype) const {
+  Element element;
+  if (is_complex(dtype) && raw<Node::Object>() != nullptr) {
+    allow_keys({"real", "imag"});
+    element = {at("real").number(), at("imag").number()};
+  } else {
+    element = {number()};
+  }
+  located(where(), [&] { append_element(bytes, element, dtype); });
 }
 
 }  // namespace cukiln::runner

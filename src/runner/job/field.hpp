@@ -64,6 +64,8 @@ class Field {
   Number number() const;
   std::int64_t whole_number(std::int64_t least) const;
   Scalar dtype() const;
+  /// Appends a number, or `{"real": 1, "imag": 2}` if `dtype` is complex.
+  void append_element_to(std::string& bytes, Scalar dtype) const;
 
  private:
   template <class T>

@@ -13,10 +13,24 @@ namespace cukiln::runner {
 namespace {
 
 std::string_view device_type(Scalar dtype) {
-  constexpr std::array kTypes{
-      "void",         "bool",           "signed char",    "short",    "int",
-      "long long",    "unsigned char",  "unsigned short", "unsigned", "unsigned long long",
-      "device::Half", "device::Bfloat", "float",          "double"};
+  constexpr std::array kTypes{"void",
+                              "bool",
+                              "signed char",
+                              "short",
+                              "int",
+                              "long long",
+                              "unsigned char",
+                              "unsigned short",
+                              "unsigned",
+                              "unsigned long long",
+                              "device::Half",
+                              "device::Bfloat",
+                              "float",
+                              "double",
+                              "device::Float8<device::Real::float8_e4m3fn>",
+                              "device::Float8<device::Real::float8_e5m2>",
+                              "device::StoredComplex<float>",
+                              "device::StoredComplex<double>"};
   return kTypes.at(static_cast<std::size_t>(dtype));
 }
 
@@ -65,6 +79,7 @@ std::string includes_for(std::string_view code) {
       lines += "#include <cuda_fp16.h>\n";
     if (name == "nv_bfloat16" || (is_builtin && contains(name, "bfloat16")))
       lines += "#include <cuda_bf16.h>\n";
+    if (name.starts_with("__nv_fp8")) lines += "#include <cuda_fp8.h>\n";
     if (name.starts_with("FLT_") || name.starts_with("DBL_")) lines += "#include <cfloat>\n";
   }
   return lines;

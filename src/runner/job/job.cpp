@@ -146,6 +146,14 @@ std::vector<const ArrayFile*> data_files(const Job& job) {
       if (const auto* file = contents_as<ArrayFile>(*contents)) files.push_back(file);
     }
   }
+  for (const auto* launches : {&job.launches, &job.reference}) {
+    for (const auto& launch : *launches) {
+      for (const auto& arg : launch.args) {
+        const auto* record = std::get_if<StructArgument>(&arg);
+        if (record != nullptr && record->file) files.push_back(&*record->file);
+      }
+    }
+  }
   return files;
 }
 

@@ -7,6 +7,7 @@
 #include <cukiln/program.hpp>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <variant>
@@ -55,6 +56,44 @@ struct Tolerance {
   double absolute = 0;
 };
 
+/// A pointer into a buffer.
+struct BufferArgument {
+  ArrayId array = 0;
+  /// In the buffer's elements.
+  std::int64_t offset = 0;
+  /// What it points at, if not the buffer's dtype. `Scalar::other` is `void`.
+  std::optional<Scalar> as{};
+};
+
+struct TensorMapArgument {
+  ArrayId array = 0;
+  /// In C's order, as the array's shape is.
+  Shape box{};
+  int swizzle_bytes = 0;
+};
+
+/// Bytes of a struct or of an array that are known only once the buffers have addresses.
+struct Relocation {
+  /// Where they start.
+  std::size_t at = 0;
+  std::variant<BufferArgument, TensorMapArgument> target;
+
+  ArrayId array() const {
+    return std::visit([](const auto& one) { return one.array; }, target);
+  }
+};
+
+constexpr std::size_t kTensorMapBytes = 128;
+
+/// What is compared in place of an array of partial results. Each sum is of `length` elements,
+/// which are `step` apart.
+struct Sum {
+  Scalar dtype = Scalar::other;
+  Shape shape{};
+  std::int64_t length = 0;
+  std::int64_t step = 1;
+};
+
 /// One of the job's `buffers` or `globals`.
 struct ArraySpec {
   std::string name;
@@ -65,23 +104,32 @@ struct ArraySpec {
   Shape shape;
   std::int64_t count = 0;
   std::optional<Contents> init;
+  /// Written over `init`, in the order of their places.
+  std::vector<Relocation> relocations;
+  /// It is an array of pointers, and its dtype is `uint64`.
+  bool holds_pointers = false;
   std::optional<Contents> expect;
+  std::optional<Sum> sum;
   /// Nothing for the dtype's default.
   std::optional<Tolerance> tolerance;
   std::filesystem::path save;
 
   /// A global with no `init` keeps the value that its module gives it.
   bool starts_poisoned() const { return !init && !is_global; }
+  Scalar expected_dtype() const { return sum ? sum->dtype : dtype; }
+  std::int64_t expected_count() const { return sum ? element_count(sum->shape) : count; }
 };
 
-struct BufferArgument {
-  ArrayId array = 0;
-};
+/// What the argument check is told that a pointer points at.
+Scalar pointee_of(const BufferArgument& pointer, const std::vector<ArraySpec>& arrays);
 
 struct StructArgument {
   std::string bytes;
-  /// The offsets that take a buffer's address.
-  std::vector<std::pair<std::size_t, ArrayId>> pointers;
+  std::vector<Relocation> relocations{};
+  /// Nothing for raw bytes, of which only the size is checked.
+  std::optional<std::vector<Member>> members{};
+  /// Where raw bytes were read from.
+  std::optional<ArrayFile> file{};
 };
 
 /// What a texture gives outside its coordinates.
@@ -99,13 +147,6 @@ struct ImageArgument {
   friend bool operator==(const ImageArgument&, const ImageArgument&) = default;
 };
 
-struct TensorMapArgument {
-  ArrayId array = 0;
-  /// In C's order, as the array's shape is.
-  Shape box{};
-  int swizzle_bytes = 0;
-};
-
 using ArgumentSpec = std::variant<std::nullptr_t, Number, BufferArgument, StructArgument,
                                   ImageArgument, TensorMapArgument>;
 
@@ -117,6 +158,10 @@ struct LaunchSpec {
   std::optional<Dim3> problem;
   std::vector<ArgumentSpec> args;
 };
+
+/// The buffers whose addresses a launch can get: from its arguments, from the globals, and through
+/// the pointers in those buffers.
+std::set<ArrayId> buffers_reached(const LaunchSpec& launch, const std::vector<ArraySpec>& arrays);
 
 /// The fewest whole clusters of the config's blocks that have a thread for each element.
 Dim3 grid_covering(const Dim3& problem, const LaunchConfig& config);
@@ -149,7 +194,7 @@ Job resolve(const Document& document, const Assignments& settings = {});
 
 /// Its source, and what it links with.
 std::vector<std::filesystem::path> code_files(const Job& job);
-/// Those of its `init`s and `expect`s. They point into the job.
+/// Those of its `init`s, `expect`s and raw structs. They point into the job.
 std::vector<const ArrayFile*> data_files(const Job& job);
 /// The job's own file, and those that it names to be read. Its headers are not among them.
 std::vector<std::filesystem::path> files_read(const Job& job);

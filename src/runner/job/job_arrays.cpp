@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "runner/job/errors.hpp"
@@ -17,7 +18,7 @@ const std::vector<std::string> kExpectKinds{"values", "file", "formula", "refere
 
 std::uint64_t bits_at(const Field& field, Scalar dtype) {
   const Number number = field.number();
-  return located(field.where(), [&] { return encode_element(number, dtype); });
+  return located(field.where(), [&] { return encode_number(number, dtype); });
 }
 
 double finite_at(const Field& field) {
@@ -35,8 +36,7 @@ double magnitude_at(const Field& field) {
 // Lists may nest, as NumPy prints them. Returns their shape.
 Shape append_values(const Field& values, Scalar dtype, std::string& bytes) {
   if (values.raw<Node::List>() == nullptr) {
-    const auto bits = bits_at(values, dtype);
-    bytes.append(reinterpret_cast<const char*>(&bits), scalar_size(dtype));
+    values.append_element_to(bytes, dtype);
     return {};
   }
   Shape shape;
@@ -60,8 +60,8 @@ std::uint64_t read_seed(const Field& init, const std::string& name) {
 Uniform read_uniform(const Field& range, Scalar dtype, std::uint64_t seed) {
   if (range.size() != 2) range.fail("expected [low, high]");
   const auto end = [&](std::size_t n) {
-    const Number held = decode_element(bits_at(range[n], dtype), dtype);
-    return is_floating(dtype) ? Number(finite_at(range[n])) : held;
+    const Number held = decode_number(bits_at(range[n], dtype), dtype);
+    return is_floating(part_of(dtype)) ? Number(finite_at(range[n])) : held;
   };
   const Uniform uniform{end(0), end(1), seed};
   if (uniform.high < uniform.low) range.fail("expected [low, high], but the first is higher");
@@ -70,15 +70,57 @@ Uniform read_uniform(const Field& range, Scalar dtype, std::uint64_t seed) {
 
 Normal read_normal(const Field& moments, Scalar dtype, std::uint64_t seed) {
   if (moments.size() != 2) moments.fail("expected [mean, standard deviation]");
-  if (!is_floating(dtype)) moments.fail("needs a floating-point dtype; use 'uniform' for integers");
+  if (!is_floating(part_of(dtype)))
+    moments.fail("needs a floating-point dtype; use 'uniform' for integers");
   return {finite_at(moments[0]), magnitude_at(moments[1]), seed};
+}
+
+// As NumPy's sums of integers are, and so that no sum overflows.
+Scalar widest_like(Scalar dtype) {
+  if (is_complex(dtype)) return Scalar::complex128;
+  if (is_floating(dtype)) return Scalar::float64;
+  return is_signed_integer(dtype) || dtype == Scalar::boolean ? Scalar::int64 : Scalar::uint64;
+}
+
+Sum plan_sum(const Field& expect, const ArraySpec& partials) {
+  const auto axis = expect.find("axis");
+  if (!axis) return {widest_like(partials.dtype), {}, partials.count};
+  const Shape& shape = partials.shape;
+  const auto rank = std::ssize(shape);
+  const auto side = axis->whole_number(-rank);
+  if (side >= rank) {
+    axis->fail(formatted("{} has the shape {}, and so no axis {}", in_quotes(partials.name),
+                         spelled_shape(shape), side));
+  }
+  const auto summed = shape.begin() + (side < 0 ? side + rank : side);
+  const Shape after(summed + 1, shape.end());
+  Shape rest(shape.begin(), summed);
+  rest.insert(rest.end(), after.begin(), after.end());
+  // A side of 0 lets the others be of any length.
+  return located(axis->where(), [&] {
+    element_count(rest);
+    return Sum{widest_like(partials.dtype), rest, *summed, element_count(after)};
+  });
+}
+
+// `V1`, which is how a .npy file holds fp8, suits both of them.
+bool holds_dtype(const NpyHeader& header, Scalar dtype) {
+  return header.dtype == dtype ||
+         (header.dtype == Scalar::float8_e4m3fn && dtype == Scalar::float8_e5m2);
+}
+
+// A list of pointers is the whole of an `init`, unless that has other contents to put them in.
+bool is_pointer_array(const Field& init) {
+  return init.find("pointers") &&
+         std::none_of(kInitKinds.begin(), kInitKinds.end(),
+                      [&](const auto& kind) { return init.find(kind).has_value(); });
 }
 
 // Gathers an array's dtype and shape from its own keys, its files and its values, which must agree.
 class ArrayReader {
  public:
   ArrayReader(Field field, ArraySpec& array, const std::vector<ArraySpec>& arrays)
-      : field_(std::move(field)), array_(array), arrays_(arrays) {}
+      : field_(std::move(field)), array_(array), arrays_(arrays), subject_(in_quotes(array.name)) {}
 
   void read() {
     field_.allow_keys({"dtype", "shape", "init", "expect", "save"});
@@ -88,18 +130,30 @@ class ArrayReader {
       if (!contents || contents->raw<Node::Object>() != nullptr) continue;
       contents->fail(R"(expected an object, as in {"formula": "0"} or {"file": "x.npy"})");
     }
-    if (init) init->allow_keys({"values", "file", "formula", "uniform", "normal", "seed"});
-    if (expect) expect->allow_keys({"values", "file", "formula", "reference", "rtol", "atol"});
+    if (init)
+      init->allow_keys({"values", "file", "formula", "uniform", "normal", "seed", "pointers"});
+    if (expect) {
+      expect->allow_keys({"values", "file", "formula", "reference", "rtol", "atol", "sum", "axis"});
+    }
+    if (init && expect && init->find("pointers"))
+      expect->fail("the array holds addresses, which differ from run to run");
+    const bool is_summed = expect && expect->find("sum") && expect->at("sum").boolean();
+    if (expect && expect->find("axis") && !expect->find("sum"))
+      expect->at("axis").fail(R"(needs "sum": true)");
+    const auto elements = is_summed ? std::nullopt : expect;
 
     read_layout();
-    if (init) array_.init = read_npy(*init, kInitKinds);
-    if (expect) array_.expect = read_npy(*expect, kExpectKinds);
+    if (init)
+      array_.init = is_pointer_array(*init) ? null_pointers(init->at("pointers"))
+                                            : read_npy(*init, kInitKinds);
+    if (elements) array_.expect = read_npy(*elements, kExpectKinds);
     if (array_.dtype == Scalar::other) field_.fail("needs a 'dtype', or a .npy file to supply it");
     if (init && !array_.init) array_.init = read_contents(*init, kInitKinds);
-    if (expect && !array_.expect) array_.expect = read_contents(*expect, kExpectKinds);
+    if (elements && !array_.expect) array_.expect = read_contents(*elements, kExpectKinds);
     if (!shape_) field_.fail("needs a 'shape', or values or a file to supply it");
     array_.shape = *shape_;
     array_.count = element_count(*shape_);
+    if (is_summed) read_sum(*expect);
 
     if (init && init->find("seed") && !init->find("uniform") && !init->find("normal")) {
       init->at("seed").fail("only 'uniform' and 'normal' take a seed");
@@ -118,14 +172,42 @@ class ArrayReader {
     }
   }
 
+  // `read_arrays` fills them in once every buffer is known.
+  std::optional<Contents> null_pointers(const Field& list) {
+    if (array_.dtype != Scalar::other && array_.dtype != Scalar::uint64)
+      field_.at("dtype").fail("an array of pointers needs none, and can only be uint64");
+    array_.dtype = Scalar::uint64;
+    array_.holds_pointers = true;
+    const std::int64_t count = count_pointers(list);
+    agree_on_shape(list, {count});
+    return Values{std::string(count * sizeof(void*), '\0')};
+  }
+
+  // What is expected is read as if it were an array of its own.
+  void read_sum(const Field& expect) {
+    Sum sum = plan_sum(expect, array_);
+    if (expect.one_of(kExpectKinds) == "file") {
+      const ArrayFile file = inspect(expect.at("file"));
+      if (!file.npy || holds_dtype(*file.npy, array_.dtype)) sum.dtype = array_.dtype;
+    }
+    ArraySpec sums;
+    sums.dtype = sum.dtype;
+    ArrayReader reader(field_, sums, arrays_);
+    reader.subject_ = "the sum of " + subject_;
+    reader.shape_ = sum.shape;
+    array_.expect = reader.read_npy(expect, kExpectKinds);
+    if (!array_.expect) array_.expect = reader.read_contents(expect, kExpectKinds);
+    array_.sum = std::move(sum);
+  }
+
   // A flat shape agrees with any other of as many elements.
   void agree_on_shape(const Field& source, const Shape& shape) {
     if (!shape_) shape_ = shape;
     const bool flat = shape.size() <= 1 || shape_->size() <= 1;
     if (flat ? element_count(shape) != element_count(*shape_) : shape != *shape_) {
       source.fail(
-          formatted("has the shape {}, but the shape of {} is {}{}", spelled_shape(shape),
-                    in_quotes(array_.name), spelled_shape(*shape_),
+          formatted("has the shape {}, but the shape of {} is {}{}", spelled_shape(shape), subject_,
+                    spelled_shape(*shape_),
                     element_count(shape) == 1 ? "; to repeat a value, use a 'formula'" : ""));
     }
   }
@@ -140,10 +222,15 @@ class ArrayReader {
     const Field name = contents.at("file");
     const ArrayFile file = inspect(name);
     if (!file.npy) return std::nullopt;
+    const bool is_unnamed = file.npy->dtype == Scalar::float8_e4m3fn;
+    if (array_.dtype == Scalar::other && is_unnamed) {
+      name.fail(formatted("{} does not say which fp8 it holds; give {} a 'dtype'",
+                          file.path.string(), subject_));
+    }
     if (array_.dtype == Scalar::other) array_.dtype = file.npy->dtype;
-    if (array_.dtype != file.npy->dtype) {
+    if (!holds_dtype(*file.npy, array_.dtype)) {
       name.fail(formatted("{} holds {}, but {} holds {}", file.path.string(),
-                          scalar_name(file.npy->dtype), in_quotes(array_.name),
+                          is_unnamed ? "fp8" : scalar_name(file.npy->dtype), subject_,
                           scalar_name(array_.dtype)));
     }
     agree_on_shape(name, file.npy->shape);
@@ -199,8 +286,18 @@ class ArrayReader {
   Field field_;
   ArraySpec& array_;
   const std::vector<ArraySpec>& arrays_;
+  /// How messages name the array.
+  std::string subject_;
   std::optional<Shape> shape_;
 };
+
+std::vector<Relocation> read_relocations(const Field& field, const ArraySpec& array,
+                                         const std::vector<ArraySpec>& arrays) {
+  if (!array.init) return {};
+  const Field init = field.at("init");
+  if (array.holds_pointers) return read_pointer_array(init.at("pointers"), arrays);
+  return read_named_pointers(init, array.count * scalar_size(array.dtype), arrays);
+}
 
 void check_formula_reads(const std::optional<Contents>& contents, const std::string& where,
                          const std::vector<ArraySpec>& arrays) {
@@ -236,6 +333,9 @@ std::vector<ArraySpec> read_arrays(const Field& root) {
     }
   }
   for (ArrayId id = 0; id < arrays.size(); ++id) ArrayReader(fields[id], arrays[id], arrays).read();
+  for (ArrayId id = 0; id < arrays.size(); ++id) {
+    arrays[id].relocations = read_relocations(fields[id], arrays[id], arrays);
+  }
   for (const auto& array : arrays) {
     check_formula_reads(array.init, array.where + ".init", arrays);
     check_formula_reads(array.expect, array.where + ".expect", arrays);

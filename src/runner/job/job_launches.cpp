@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "runner/job/errors.hpp"
 #include "runner/job/job_parts.hpp"
 #include "runner/job/words.hpp"
-#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -19,91 +17,25 @@ Dim3 read_dim3(const Field& field) {
   return {sides[0], sides[1], sides[2]};
 }
 
-std::optional<ArrayId> find_buffer(std::string_view name, const std::vector<ArraySpec>& arrays) {
-  for (ArrayId id = 0; id < arrays.size(); ++id) {
-    if (!arrays[id].is_global && arrays[id].name == name) return id;
-  }
-  return std::nullopt;
-}
-
-std::vector<std::string> buffer_names(const std::vector<ArraySpec>& arrays) {
-  std::vector<std::string> names;
-  for (const auto& array : arrays) {
-    if (!array.is_global) names.push_back(array.name);
-  }
-  return names;
-}
-
-struct LaidOut {
-  StructArgument value;
-  std::size_t alignment = 1;
-
-  void pad_to(std::size_t multiple) {
-    value.bytes.resize((value.bytes.size() + multiple - 1) / multiple * multiple);
-  }
-};
-
-// As `alignas` does, it can only raise the alignment.
-LaidOut aligned_as_asked(LaidOut part, const Field& field) {
-  const auto asked = field.find("align");
-  if (!asked) return part;
-  const auto bytes = static_cast<std::size_t>(asked->whole_number(1));
-  if (!std::has_single_bit(bytes) || bytes > 4096) asked->fail("expected a power of 2, up to 4096");
-  part.alignment = std::max(part.alignment, bytes);
-  return part;
-}
-
-LaidOut read_struct(const Field& record, const std::vector<ArraySpec>& arrays);
-
-LaidOut read_member(const Field& member, const std::vector<ArraySpec>& arrays) {
-  member.allow_keys({"dtype", "value", "buffer", "struct", "align"});
-  const std::string kind = member.one_of({"dtype", "buffer", "struct"});
-  if (kind != "dtype") member.allow_keys({kind, "align"});
-  if (kind == "struct") return read_struct(member, arrays);
+ArgumentSpec read_object(const Field& field, const std::vector<ArraySpec>& arrays) {
+  field.allow_keys({"buffer", "offset", "as", "struct", "align", "bytes", "file", "pointers",
+                    "texture", "surface", "tensor_map"});
+  const std::string kind =
+      field.one_of({"buffer", "struct", "bytes", "file", "texture", "surface", "tensor_map"});
+  if (kind == "struct") return read_struct(field, arrays);
+  if (kind == "bytes" || kind == "file") return read_raw_struct(field, arrays);
   if (kind == "buffer") {
-    const Field field = member.at(kind);
-    LaidOut pointer{{std::string(sizeof(void*), '\0'), {}}, alignof(void*)};
-    if (field.raw<std::nullptr_t>() != nullptr) return pointer;
-    pointer.value.pointers.emplace_back(0, read_buffer_name(field, arrays));
-    return pointer;
+    field.allow_keys({"buffer", "offset", "as"});
+    return read_pointer(field, arrays);
   }
-  const Scalar dtype = member.at("dtype").dtype();
-  LaidOut elements{{}, scalar_size(dtype)};
-  for (const auto& item : member.at("value").one_or_more()) {
-    const Number number = item.number();
-    located(item.where(), [&] { append_element(elements.value.bytes, number, dtype); });
-  }
-  return elements;
-}
-
-LaidOut read_struct(const Field& record, const std::vector<ArraySpec>& arrays) {
-  const Field members = record.at("struct");
-  LaidOut whole;
-  for (std::size_t n = 0; n < members.size(); ++n) {
-    const LaidOut member = aligned_as_asked(read_member(members[n], arrays), members[n]);
-    whole.pad_to(member.alignment);
-    for (const auto& [offset, id] : member.value.pointers) {
-      whole.value.pointers.emplace_back(whole.value.bytes.size() + offset, id);
-    }
-    whole.value.bytes += member.value.bytes;
-    whole.alignment = std::max(whole.alignment, member.alignment);
-  }
-  if (whole.value.bytes.empty()) whole.value.bytes.resize(1);  // as C++ sizes an empty struct
-  whole = aligned_as_asked(whole, record);
-  whole.pad_to(whole.alignment);
-  return whole;
+  field.allow_keys({kind});
+  if (kind == "tensor_map") return read_tensor_map(field.at(kind), arrays);
+  return read_image(field.at(kind), kind == "surface", arrays);
 }
 
 ArgumentSpec read_argument(const Field& field, const std::vector<ArraySpec>& arrays) {
   if (field.raw<std::nullptr_t>() != nullptr) return nullptr;
-  if (field.raw<Node::Object>() != nullptr) {
-    field.allow_keys({"struct", "align", "texture", "surface", "tensor_map"});
-    const std::string kind = field.one_of({"struct", "texture", "surface", "tensor_map"});
-    if (kind == "struct") return read_struct(field, arrays).value;
-    field.allow_keys({kind});
-    if (kind == "tensor_map") return read_tensor_map(field.at(kind), arrays);
-    return read_image(field.at(kind), kind == "surface", arrays);
-  }
+  if (field.raw<Node::Object>() != nullptr) return read_object(field, arrays);
   if (field.raw<Node::List>() != nullptr) {
     field.fail(R"(a vector is written {"struct": [{"dtype": "float", "value": [1, 2]}]})");
   }
@@ -161,12 +93,6 @@ Dim3 grid_covering(const Dim3& problem, const LaunchConfig& config) {
   return {side(problem.x, config.block.x, config.cluster.x),
           side(problem.y, config.block.y, config.cluster.y),
           side(problem.z, config.block.z, config.cluster.z)};
-}
-
-ArrayId read_buffer_name(const Field& field, const std::vector<ArraySpec>& arrays) {
-  const std::string name = field.text();
-  if (const auto id = find_buffer(name, arrays)) return *id;
-  field.fail("unknown buffer " + in_quotes(name) + suggestion(name, buffer_names(arrays)));
 }
 
 std::vector<LaunchSpec> read_launches(const std::vector<Field>& launches,

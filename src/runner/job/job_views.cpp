@@ -56,7 +56,8 @@ ImageArgument read_image(const Field& view, bool is_surface, const std::vector<A
   ImageArgument image{read_buffer_name(view.at("buffer"), arrays), is_surface};
   const ArraySpec& array = arrays[image.array];
   if (scalar_size(array.dtype) > 4 || array.dtype == Scalar::bfloat16 ||
-      array.dtype == Scalar::boolean) {
+      array.dtype == Scalar::boolean || array.dtype == Scalar::float8_e4m3fn ||
+      array.dtype == Scalar::float8_e5m2) {
     view.fail(formatted("takes float16, float32 and integers of up to 32 bits, but {} holds {}",
                         in_quotes(array.name), scalar_name(array.dtype)));
   }
@@ -76,6 +77,7 @@ TensorMapArgument read_tensor_map(const Field& view, const std::vector<ArraySpec
   TensorMapArgument map{read_buffer_name(view.at("buffer"), arrays)};
   const ArraySpec& array = arrays[map.array];
   const auto size = static_cast<std::int64_t>(scalar_size(array.dtype));
+  if (array.dtype == Scalar::complex128) view.fail("a tensor map has no elements of 16 bytes");
   check_rank(view, array, array.shape.size(), 5);
   if (array.shape.size() > 1 && array.shape.back() * size % 16 != 0) {
     view.fail(formatted("a row of {} has {} bytes, but must have a multiple of 16",
@@ -116,12 +118,8 @@ void check_images(const std::vector<LaunchSpec>& launches, const std::vector<Arr
     };
     for (const auto& arg : launch.args) {
       if (const auto* image = std::get_if<ImageArgument>(&arg)) use(image->array, image->channels);
-      if (const auto* buffer = std::get_if<BufferArgument>(&arg)) use(buffer->array, 0);
-      if (const auto* map = std::get_if<TensorMapArgument>(&arg)) use(map->array, 0);
-      if (const auto* record = std::get_if<StructArgument>(&arg)) {
-        for (const auto& pointer : record->pointers) use(pointer.second, 0);
-      }
     }
+    for (const auto id : buffers_reached(launch, arrays)) use(id, 0);
   }
 }
 

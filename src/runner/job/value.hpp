@@ -16,12 +16,22 @@ using tuning::integer;
 using tuning::Number;
 using tuning::spelled;
 
+/// What an array holds at one index. Only a complex one has an imaginary part.
+struct Element {
+  Number real;
+  Number imaginary{};
+};
+
 /// By NumPy's name or C's. Throws `ArgumentError`.
 Scalar parse_dtype(std::string_view name);
 
-/// An element's bits, in the low bytes. Throws `ArgumentError` if `dtype` can't hold the number.
-std::uint64_t encode_element(const Number& number, Scalar dtype);
-Number decode_element(std::uint64_t bits, Scalar dtype);
-void append_element(std::string& bytes, const Number& number, Scalar dtype);
+/// A number's bits, in the low bytes; for a complex dtype, those of one part.
+/// Throws `ArgumentError` if `dtype` can't hold the number.
+std::uint64_t encode_number(const Number& number, Scalar dtype);
+Number decode_number(std::uint64_t bits, Scalar dtype);
+
+void append_element(std::string& bytes, const Element& element, Scalar dtype);
+/// `bytes` has the size of the dtype.
+Element element_from(std::string_view bytes, Scalar dtype);
 
 }  // namespace cukiln::runner

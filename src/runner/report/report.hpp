@@ -43,8 +43,8 @@ struct CompileReport {
 
 struct Mismatch {
   std::int64_t index = 0;
-  Number got;
-  Number expected;
+  Element got;
+  Element expected;
   bool unwritten = false;
 };
 
@@ -60,6 +60,8 @@ struct ArrayReport {
   /// The index of the nearest element that was written in each guard zone that was touched.
   std::vector<std::int64_t> overruns{};
   std::string saved{};
+  /// If it is set, the mismatches are those of the sums.
+  std::optional<Sum> sum{};
 
   bool failed() const { return mismatches > 0 || !overruns.empty(); }
 };

@@ -15,6 +15,11 @@ Json json_of(const Number& number) {
   return std::visit([](auto value) { return Json(value); }, number);
 }
 
+Json json_of(const Element& element, Scalar dtype) {
+  if (!is_complex(dtype)) return json_of(element.real);
+  return {{"real", json_of(element.real)}, {"imag", json_of(element.imaginary)}};
+}
+
 Json json_of(const KernelReport& kernel) {
   const KernelInfo& info = kernel.info;
   Json json{{"name", info.name},
@@ -41,13 +46,15 @@ Json json_of(const ArrayReport& array, bool ran) {
   Json json{{"dtype", scalar_name(array.dtype)}, {"shape", array.shape}};
   if (!ran) return json;
   json["compared"] = array.compared;
+  if (array.sum) json["sum_shape"] = array.sum->shape;
   json["mismatches"] = array.mismatches;
   json["unwritten"] = array.unwritten;
   json["overrun"] = !array.overruns.empty();
   json["first_mismatches"] = Json::array();
   for (const auto& one : array.first_mismatches) {
-    json["first_mismatches"].push_back(
-        {{"index", one.index}, {"got", json_of(one.got)}, {"expected", json_of(one.expected)}});
+    json["first_mismatches"].push_back({{"index", one.index},
+                                        {"got", json_of(one.got, array.dtype)},
+                                        {"expected", json_of(one.expected, array.dtype)}});
   }
   return json;
 }

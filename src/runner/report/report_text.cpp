@@ -45,7 +45,11 @@ void print_kernels(Page& page, const std::vector<KernelReport>& kernels) {
 Cell result_of(const ArrayReport& array) {
   std::vector<std::string> parts;
   const auto count = static_cast<std::uint64_t>(element_count(array.shape));
-  if (array.mismatches > 0) parts.push_back(formatted("{} of {} wrong", array.mismatches, count));
+  if (array.mismatches > 0) {
+    parts.push_back(formatted(
+        "{} of {} wrong", array.mismatches,
+        array.sum ? counted(element_count(array.sum->shape), "sum") : std::to_string(count)));
+  }
   if (array.unwritten > 0) {
     const char* share = array.unwritten == count      ? "all of it was never written"
                         : array.unwritten > count / 2 ? "most of it was never written"
@@ -72,20 +76,27 @@ std::string index_text(std::int64_t index, const Shape& shape) {
 }
 
 // With no more digits than tell one float from the next.
-std::string element_text(const Number& number, Scalar dtype) {
+std::string number_text(const Number& number, Scalar dtype) {
   if (!is_floating(dtype) || dtype == Scalar::float64) return spelled(number);
   return formatted("{}", static_cast<float>(as_real(number)));
 }
 
+std::string element_text(const Element& element, Scalar dtype) {
+  if (!is_complex(dtype)) return number_text(element.real, dtype);
+  return formatted("({}, {})", number_text(element.real, part_of(dtype)),
+                   number_text(element.imaginary, part_of(dtype)));
+}
+
 void print_mismatches(Page& page, const ArrayReport& array) {
   if (array.first_mismatches.empty()) return;
-  std::vector<Row> rows{{{"First mismatches of " + array.name + ":"}},
+  const Scalar dtype = array.sum ? array.sum->dtype : array.dtype;
+  const std::string subject = array.sum ? "the sums of " + array.name : array.name;
+  std::vector<Row> rows{{{"First mismatches of " + subject + ":"}},
                         heading({"  index", "got", "expected"})};
   for (const auto& one : array.first_mismatches) {
-    rows.push_back(
-        {{"  " + index_text(one.index, array.shape)},
-         {one.unwritten ? "never written" : element_text(one.got, array.dtype), Ink::red},
-         {element_text(one.expected, array.dtype)}});
+    rows.push_back({{"  " + index_text(one.index, array.sum ? array.sum->shape : array.shape)},
+                    {one.unwritten ? "never written" : element_text(one.got, dtype), Ink::red},
+                    {element_text(one.expected, dtype)}});
   }
   page.table(rows);
 }

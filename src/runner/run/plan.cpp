@@ -1,15 +1,14 @@
 #include "runner/run/plan.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
 #include "runner/arrays/device_sources.hpp"
 #include "runner/job/errors.hpp"
 #include "runner/job/formula.hpp"
 #include "runner/job/words.hpp"
+#include "runner/run/binding.hpp"
 #include "runner/run/describe.hpp"
-#include "runner/run/views.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 
@@ -33,7 +32,9 @@ std::vector<std::pair<const Formula*, Scalar>> formulas_of(const Job& job) {
   for (const auto& array : job.arrays) {
     for (const auto* contents : {&array.init, &array.expect}) {
       const auto* formula = *contents ? std::get_if<Formula>(&**contents) : nullptr;
-      if (formula != nullptr) formulas.emplace_back(formula, array.dtype);
+      if (formula != nullptr)
+        formulas.emplace_back(formula,
+                              contents == &array.init ? array.dtype : array.expected_dtype());
     }
   }
   return formulas;
@@ -57,68 +58,23 @@ std::map<std::string, Kernel> compile_formulas(const Jit& jit, const Job& job) {
   return kernels;
 }
 
-void check_global(const ArraySpec& global, const std::vector<VariableInfo>& variables) {
+void check_global(const ArraySpec& global, const Module& module) {
   std::vector<std::string> known;
-  for (const auto& variable : variables) {
+  for (const auto& variable : module.variables()) {
     known.push_back(variable.name);
     if (variable.name != global.name) continue;
     const std::uint64_t bytes = global.count * scalar_size(global.dtype);
-    if (bytes == variable.size) return;
+    if (bytes == variable.size) {
+      if (!global.relocations.empty() || global.holds_pointers) return;
+      return located(global.where,
+                     [&] { module.check_variable(global.name, global.dtype, global.count); });
+    }
     throw ArgumentError(formatted("{}: the variable has {}, but the shape {} of {} takes {}",
                                   global.where, counted(variable.size, "byte"),
                                   spelled_shape(global.shape), scalar_name(global.dtype), bytes));
   }
   throw ArgumentError(formatted("{}: the module has no variable {}{}", global.where,
                                 in_quotes(global.name), suggestion(global.name, known)));
-}
-
-// `256.0` suits an integer parameter, and `1e10` a float that would not hold the integer exactly.
-// An untyped PTX parameter, as `.b32`, could mean either, so there the spelling stands.
-void set_number(Launch& launch, std::size_t position, const ParamInfo& param,
-                const Number& number) {
-  const auto set = [&](auto value) { launch.set_param(position, value); };
-  try {
-    std::visit(set, number);
-  } catch (const ArgumentError&) {
-    const auto whole = as_whole(number);
-    if (!whole || param.type.starts_with(".b")) throw;
-    std::visit(set, *whole);
-  }
-}
-
-void set_argument(Launch& launch, std::size_t position, const ParamInfo& param,
-                  const ArgumentSpec& argument, const Job& job, std::span<void* const> addresses,
-                  const TextureViews* images) {
-  if (const auto* number = std::get_if<Number>(&argument)) {
-    set_number(launch, position, param, *number);
-  } else if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
-    const ArraySpec& array = job.arrays[buffer->array];
-    try {
-      launch.set_param(position, Argument::pointer(addresses[buffer->array], array.dtype));
-    } catch (const ArgumentError& error) {
-      throw ArgumentError(formatted("{} (buffer {} holds {})", error.what(), in_quotes(array.name),
-                                    scalar_name(array.dtype)));
-    }
-  } else if (const auto* record = std::get_if<StructArgument>(&argument)) {
-    std::string bytes = record->bytes;
-    for (const auto& [offset, id] : record->pointers) {
-      std::memcpy(&bytes[offset], &addresses[id], sizeof(void*));
-    }
-    launch.set_param(position, Argument::bytes(bytes.data(), bytes.size()));
-  } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
-    if (param.size != sizeof(CUtexObject) || param.type.ends_with('*') || param.type == "double") {
-      throw ArgumentError(formatted("the parameter is '{}', but got a {} object", param.type,
-                                    image->is_surface ? "surface" : "texture"));
-    }
-    launch.set_param(position, images != nullptr ? images->handle(*image) : 0);
-  } else if (const auto* map = std::get_if<TensorMapArgument>(&argument)) {
-    CUtensorMap encoded{};
-    if (images != nullptr)
-      encoded = encode_tensor_map(*map, job.arrays[map->array], addresses[map->array]);
-    launch.set_param(position, encoded);
-  } else {
-    launch.set_param(position, nullptr);
-  }
 }
 
 void choose_shape(LaunchSpec& spec, const Module& module) {
@@ -174,8 +130,9 @@ Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* con
   Launch launch = kernel.prepare();
   launch.set_config(spec.config);
   for (std::size_t n = 0; n < spec.args.size(); ++n) {
-    located(formatted("{}.args[{}]", spec.where, n),
-            [&] { set_argument(launch, n, params[n], spec.args[n], plan.job, addresses, images); });
+    located(formatted("{}.args[{}]", spec.where, n), [&] {
+      set_argument(launch, n, params[n], spec.args[n], {plan.job.arrays, addresses, images});
+    });
   }
   located(spec.where, [&] { launch.check(); });
   return launch;
@@ -190,7 +147,7 @@ Plan make_plan(const Jit& jit, Job job) {
   Plan plan{std::move(job), std::move(target), std::move(module), {}, program.inputs()};
 
   for (const auto& array : plan.job.arrays) {
-    if (array.is_global) check_global(array, plan.module.variables());
+    if (array.is_global) check_global(array, plan.module);
   }
   // The addresses are not null, since null would also suit a parameter that takes no buffer.
   const std::vector<void*> stand_ins(plan.job.arrays.size(), reinterpret_cast<void*>(1L << 40));

@@ -10,7 +10,7 @@
 namespace cukiln::runner {
 namespace {
 
-// TMA has no small signed types, and moves the same bytes without them.
+// TMA has no fp8, complex or small signed types, and moves the same bytes without them.
 CUtensorMapDataType tensor_type(Scalar dtype) {
   switch (dtype) {
     case Scalar::int16:
@@ -23,6 +23,7 @@ CUtensorMapDataType tensor_type(Scalar dtype) {
     case Scalar::int64:
       return CU_TENSOR_MAP_DATA_TYPE_INT64;
     case Scalar::uint64:
+    case Scalar::complex64:
       return CU_TENSOR_MAP_DATA_TYPE_UINT64;
     case Scalar::float16:
       return CU_TENSOR_MAP_DATA_TYPE_FLOAT16;

@@ -7,6 +7,7 @@
 #include "runner/job/errors.hpp"
 #include "runner/job/words.hpp"
 #include "runner/report/warning.hpp"
+#include "runner/run/binding.hpp"
 #include "runner/run/launch_sequence.hpp"
 #include "runner/run/output_file.hpp"
 #include "support/scalar.hpp"
@@ -15,10 +16,32 @@
 namespace cukiln::runner {
 namespace {
 
-DeviceArray allocate(const ArraySpec& spec) {
-  const auto size = readable_size(spec.count * scalar_size(spec.dtype));
-  return located(formatted("{} ({})", spec.where, size),
-                 [&] { return DeviceArray(spec.dtype, spec.count); });
+DeviceArray allocate(const ArraySpec& spec, Scalar dtype, std::int64_t count) {
+  return located(formatted("{} ({})", spec.where, readable_size(count * scalar_size(dtype))),
+                 [&] { return DeviceArray(dtype, count); });
+}
+
+DeviceArray allocate(const ArraySpec& spec) { return allocate(spec, spec.dtype, spec.count); }
+
+bool has_nan_member(const StructArgument& record) {
+  for (const Member& member : record.members.value_or(std::vector<Member>())) {
+    if (member.kind != Member::Kind::number) continue;
+    const std::size_t size = scalar_size(member.scalar);
+    for (std::size_t n = 0; n < member.count; ++n) {
+      const auto [real, imaginary] =
+          element_from(record.bytes.substr(member.offset + n * size, size), member.scalar);
+      if (std::isnan(as_real(real)) || std::isnan(as_real(imaginary))) return true;
+    }
+  }
+  return false;
+}
+
+bool has_nan_argument(const LaunchSpec& launch) {
+  return std::ranges::any_of(launch.args, [](const ArgumentSpec& argument) {
+    if (const auto* number = std::get_if<Number>(&argument)) return std::isnan(as_real(*number));
+    const auto* record = std::get_if<StructArgument>(&argument);
+    return record != nullptr && has_nan_member(*record);
+  });
 }
 
 bool expects_reference(const ArraySpec& spec) {
@@ -59,7 +82,8 @@ void Workspace::make_arrays() {
   for (ArrayId id = 0; id < specs_.size(); ++id) {
     const ArraySpec& spec = specs_[id];
     if (!spec.expect || expects_reference(spec)) continue;
-    const DeviceArray& expected = expected_[id].emplace(allocate(spec));
+    const DeviceArray& expected =
+        expected_[id].emplace(allocate(spec, spec.expected_dtype(), spec.expected_count()));
     located(spec.where + ".expect", [&] { fill(expected, *spec.expect); });
   }
   poison_and_guard();
@@ -88,25 +112,40 @@ void Workspace::expect_reference() {
                                     spec.where, overruns[0]));
     }
     if (!expects_reference(spec)) continue;
-    expected_[id] = std::exchange(arrays_[id], allocate(spec));
-    if (!expects_only_nan(id)) continue;
-    warn(spec.where +
-         ": the reference launches leave only NaN in it, so it verifies little; do they "
-         "skip it, or read a buffer that has no 'init'?");
+    expected_[id] = spec.sum ? kernels_.sums_of(arrays_[id], *spec.sum)
+                             : std::exchange(arrays_[id], allocate(spec));
   }
   reset();
+  for (ArrayId id = 0; id < specs_.size(); ++id) {
+    if (expects_reference(specs_[id])) check_reference_nans(id);
+  }
 }
 
-// Fills the array with NaN, and compares it with what is expected. Its contents are lost.
-bool Workspace::expects_only_nan(ArrayId id) const {
-  const ArraySpec& spec = specs_[id];
+// A NaN matches any NaN, so a kernel that shares its reference's mistake would pass.
+void Workspace::check_reference_nans(ArrayId id) const {
   const DeviceArray& expected = expected_[id].value();
-  if (spec.count == 0 || !std::isnan(as_real(decode_element(expected.bits_at(0), spec.dtype))))
-    return false;
-  kernels_.poison(arrays_[id], std::nullopt);
-  ArrayReport report;
-  kernels_.compare(arrays_[id], expected, spec, report);
-  return report.mismatches == 0;
+  const device::Tally nans = kernels_.find_nans(expected);
+  if (nans.mismatches == 0) return;
+  const std::string message = formatted(
+      "{}: the reference launches leave NaN in {} of {}, the first at index {}", specs_[id].where,
+      nans.mismatches, counted(expected.count(), specs_[id].sum ? "sum" : "element"), nans.first);
+  if (!is_given_nan()) {
+    throw ArgumentError(message +
+                        ", though the job gives them no NaN. If they skip elements, or read a "
+                        "buffer that has no 'init', give that buffer one. If NaN is the right "
+                        "result, expect it with a 'formula' or a 'file'");
+  }
+  if (nans.mismatches == static_cast<std::uint64_t>(expected.count()))
+    warn(message + ", so it verifies little");
+}
+
+// The arrays must have their initial contents.
+bool Workspace::is_given_nan() const {
+  for (ArrayId id = 0; id < specs_.size(); ++id) {
+    if (!specs_[id].starts_poisoned() && kernels_.find_nans(arrays_[id]).mismatches > 0)
+      return true;
+  }
+  return std::ranges::any_of(plan_.job.reference, has_nan_argument);
 }
 
 void Workspace::reset() const {
@@ -120,6 +159,7 @@ void Workspace::initialize() const {
     const ArraySpec& spec = specs_[id];
     const DeviceArray& array = arrays_[id];
     if (spec.init) located(spec.where + ".init", [&] { fill(array, *spec.init); });
+    if (!spec.relocations.empty()) located(spec.where + ".init.pointers", [&] { relocate(id); });
     if (!spec.is_global) continue;
     void* variable = plan_.module.address(spec.name);
     driver::copy(spec.init ? variable : array.data(), spec.init ? array.data() : variable,
@@ -127,9 +167,26 @@ void Workspace::initialize() const {
   }
 }
 
+// Neighbours go in one copy, since an array may hold a million pointers.
+void Workspace::relocate(ArrayId id) const {
+  const auto all = addresses();
+  std::size_t start = 0;
+  std::string pending;
+  for (const auto& relocation : specs_[id].relocations) {
+    if (relocation.at != start + pending.size()) {
+      if (!pending.empty()) arrays_[id].write(start, std::exchange(pending, {}));
+      start = relocation.at;
+    }
+    pending += bytes_of(relocation, {specs_, all, &images_});
+  }
+  arrays_[id].write(start, pending);
+}
+
 void Workspace::poison_and_guard() const {
   for (ArrayId id = 0; id < specs_.size(); ++id) {
-    if (specs_[id].starts_poisoned()) kernels_.poison(arrays_[id], expected_[id]);
+    const bool has_elements_to_avoid = expected_[id] && !specs_[id].sum;
+    if (specs_[id].starts_poisoned())
+      kernels_.poison(arrays_[id], has_elements_to_avoid ? &*expected_[id] : nullptr);
     kernels_.set_guards(arrays_[id], id);
   }
   synchronize();
@@ -145,7 +202,7 @@ void Workspace::fill(const DeviceArray& array, const Contents& contents) const {
 
 void Workspace::fill_from(const DeviceArray& array, const Formula& formula) const {
   const Buffer<device::StrayRead> stray(std::vector<device::StrayRead>(1));
-  std::vector<Argument> args{array.data(), array.view().count, stray};
+  std::vector<Argument> args{array.data(), array.count(), stray};
   for (const auto id : formula.reads) {
     args.emplace_back(arrays_[id].data());
     args.emplace_back(specs_[id].count);
@@ -153,7 +210,7 @@ void Workspace::fill_from(const DeviceArray& array, const Formula& formula) cons
   // A short limit is meant for the kernels under test.
   const Watchdog watchdog({std::max(limit_.time, TimeLimit{}.time), limit_.on_expiry},
                           plan_.job.name + ": " + formula.json_path);
-  plan_.formulas.at(formula.json_path).launch_with(striding_over(array.view().count), args);
+  plan_.formulas.at(formula.json_path).launch_with(striding_over(array.count()), args);
   if (const auto read = stray.download()[0]; read.array != device::kNowhere) {
     const ArraySpec& source = specs_.at(read.array);
     throw ArgumentError(formatted("the formula reads {0}[{1}], but {0} has {2}", source.name,

@@ -65,9 +65,11 @@ class Workspace {
   void fill_from(const DeviceArray& array, const Formula& formula) const;
   void remember_variables();
   void initialize() const;
+  void relocate(ArrayId id) const;
   void poison_and_guard() const;
   void expect_reference();
-  bool expects_only_nan(ArrayId id) const;
+  void check_reference_nans(ArrayId id) const;
+  bool is_given_nan() const;
 
   const Plan& plan_;
   const std::vector<ArraySpec>& specs_;
