@@ -26,6 +26,7 @@ class CUKILN_API Allocation {
 
   void* data() const noexcept { return data_; }
   std::size_t size() const noexcept { return size_; }
+  void* element(std::size_t offset, std::size_t element_size) const;
   void upload(std::span<const std::byte> host, Stream stream);
   void download(std::span<std::byte> host, Stream stream) const;
 
@@ -51,6 +52,8 @@ class Buffer {
 
   /// A device address.
   T* data() const noexcept { return static_cast<T*>(memory_.data()); }
+  /// The address of an element, or of the end. Throws `ArgumentError` past that.
+  T* data(std::size_t offset) const { return static_cast<T*>(memory_.element(offset, sizeof(T))); }
   std::size_t size() const noexcept { return memory_.size() / sizeof(T); }
 
   void upload(std::span<const T> host, Stream stream = nullptr) {

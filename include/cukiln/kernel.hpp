@@ -6,10 +6,13 @@
 #include <cukiln/argument.hpp>
 #include <cukiln/info.hpp>
 #include <cukiln/launch_config.hpp>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <utility>
+
+struct CUfunc_st;
 
 namespace cukiln {
 
@@ -42,6 +45,10 @@ class CUKILN_API Kernel {
   /// A load waits for the kernels that are running there.
   void load() const;
 
+  /// The `CUfunction` in the current context, for your own calls to the driver. It loads the
+  /// kernel, and is valid while any handle to the kernel is.
+  CUfunc_st* function() const;
+
   /// Valid while any handle to this kernel is.
   const KernelInfo& info() const;
   Module module() const;
@@ -51,7 +58,13 @@ class CUKILN_API Kernel {
   /// The largest block that gives the highest occupancy.
   int suggested_block_size(std::size_t shared_bytes = 0) const;
   /// A block of about the suggested size, and a grid with a thread for each element of `problem`.
+  /// If a side of `problem` is 0, a launch with the result does nothing.
   LaunchConfig config_for(Dim3 problem, std::size_t shared_bytes = 0) const;
+  /// For a grid-stride loop: the block with the highest occupancy, and as many blocks as the
+  /// current GPU holds at once. `shared_bytes` gives the dynamic shared memory for a number of
+  /// threads. It loads the kernel.
+  LaunchConfig config_filling_gpu(const std::function<std::size_t(int threads)>& shared_bytes = {},
+                                  int max_threads = 1024) const;
 
  private:
   friend struct detail::Access;

@@ -22,6 +22,8 @@ class CUKILN_API Launch {
   void set_grid_shape(std::int64_t x, std::int64_t y = 1, std::int64_t z = 1) {
     config_.grid = {x, y, z};
   }
+  void set_block_shape(const Dim3& shape) { config_.block = shape; }
+  void set_grid_shape(const Dim3& shape) { config_.grid = shape; }
   void set_shared_size(std::size_t bytes) { config_.shared_bytes = bytes; }
   void set_stream(Stream stream) { config_.stream = stream; }
   /// Replaces all four settings above, and reaches the rest of `LaunchConfig`.

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 struct CUstream_st;
 
@@ -18,6 +19,12 @@ struct Dim3 {
       : x(static_cast<std::int64_t>(width)),
         y(static_cast<std::int64_t>(height)),
         z(static_cast<std::int64_t>(depth)) {}
+
+  /// From CUDA's `dim3` or `uint3`.
+  template <class Shape>
+  requires(std::integral<decltype(Shape::z)> &&
+           !requires { &Shape::w; }) constexpr Dim3(const Shape& shape)
+      : Dim3(shape.x, shape.y, shape.z) {}
 
   friend constexpr bool operator==(const Dim3&, const Dim3&) = default;
 
@@ -39,6 +46,14 @@ struct LaunchConfig {
   /// Programmatic dependent launch (sm_90 and later): the kernel may start before the previous one
   /// in the stream ends, and must call `cudaGridDependencySynchronize` before it reads its results.
   bool dependent = false;
+  /// A grid with a side of 0 then launches nothing, and is no error. `Kernel::config_for` sets it.
+  bool may_be_empty = false;
+  /// In place of the stream's. Lower is more urgent, and the driver clamps it to the device's
+  /// range.
+  std::optional<int> priority{};
+  /// A hint: the percentage of a multiprocessor's shared memory to set aside, and not to use as L1
+  /// cache. It needs a driver for CUDA 12.5.
+  std::optional<int> shared_carveout{};
 };
 
 }  // namespace cukiln

@@ -46,6 +46,8 @@ namespace cukiln::driver {
   X(cuGraphLaunch, 10000)                              \
   X(cuGraphExecDestroy, 10000)                         \
   X(cuGraphDestroy, 10000)                             \
+  X(cuStreamCreate, 2000)                              \
+  X(cuStreamDestroy, 4000)                             \
   X(cuStreamQuery, 2000)                               \
   X(cuStreamSynchronize, 2000)                         \
   X(cuStreamIsCapturing, 10000)                        \

@@ -22,11 +22,18 @@ struct Home {
 /// It leaves the thread as it found it.
 class ContextScope {
  public:
-  ContextScope() : api_(api()) {
+  static constexpr ContextId kUnknown = ~ContextId{0};
+
+  /// That of the current context. `kUnknown` if it takes a scope to find or make one.
+  static ContextId quick_id(const Api& cuda) {
+    ContextId id = 0;
     // A call that fails takes over a microsecond, so where that is likely, it is not made.
-    if (had_no_context.load(std::memory_order_relaxed) ||
-        api_.cuCtxGetId(nullptr, &id_) != CUDA_SUCCESS)
-      find_context();
+    if (had_no_context.load(std::memory_order_relaxed)) return kUnknown;
+    return cuda.cuCtxGetId(nullptr, &id) == CUDA_SUCCESS ? id : kUnknown;
+  }
+
+  ContextScope() : api_(api()), id_(quick_id(api_)) {
+    if (id_ == kUnknown) find_context();
   }
   /// Makes a given context current instead.
   explicit ContextScope(CUcontext context);

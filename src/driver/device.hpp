@@ -19,6 +19,8 @@ struct Device {
   /// What a block may use after opting in.
   std::size_t shared_per_block = 0;
   std::size_t shared_reserved_per_block = 0;
+  /// Kernels can use any host memory, through HMM or ATS.
+  bool reads_pageable_memory = false;
 };
 
 /// The driver is asked once for each device.

@@ -10,7 +10,8 @@ KernelGraph::KernelGraph(const ContextScope& context, std::span<const KernelCall
   const RelaxedCapture relaxed;
   CUKILN_CU(cuGraphCreate, &graph_, 0);
   for (const KernelCall& call : calls) append(call);
-  CUKILN_CU(cuGraphInstantiateWithFlags, &executable_, graph_, 0);
+  CUKILN_CU(cuGraphInstantiateWithFlags, &executable_, graph_,
+            has_priorities_ ? CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY : 0);
 }
 
 KernelGraph::~KernelGraph() {
@@ -28,6 +29,7 @@ void KernelGraph::append(const KernelCall& call) {
   for (const auto& attribute : std::span(call.attributes).first(call.attribute_count)) {
     // This one is for streams only. It permits an early start, and a full wait is as correct.
     if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) continue;
+    if (attribute.id == CU_LAUNCH_ATTRIBUTE_PRIORITY) has_priorities_ = true;
     CUKILN_CU(cuGraphKernelNodeSetAttribute, node, attribute.id, &attribute.value);
   }
 }

@@ -34,6 +34,7 @@ class KernelGraph {
   CUgraph graph_ = nullptr;  // updates name its nodes, so it is kept
   CUgraphExec executable_ = nullptr;
   std::vector<CUgraphNode> nodes_;
+  bool has_priorities_ = false;
 };
 
 }  // namespace cukiln::driver

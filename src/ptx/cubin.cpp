@@ -118,8 +118,11 @@ ptx::Outline outline_of_cubin(std::string_view cubin) {
       outline.entries.push_back(entry_from(name, records[name]));
     } else if ((type == STT_OBJECT || type == kCudaObject) &&
                (home.starts_with(".nv.global") || home == ".nv.constant3")) {
-      outline.variables.push_back(
-          {.name = name, .type = ".b8", .size = symbol.st_size, .is_used = true});
+      outline.variables.push_back({.name = name,
+                                   .type = ".b8",
+                                   .size = symbol.st_size,
+                                   .is_constant = home == ".nv.constant3",
+                                   .is_used = true});
     }
   }
   return outline;

@@ -46,8 +46,8 @@ class OutlineReader {
       if (last_ != ".visible") linkage_ = Symbol::Linkage::weak;
     }
     if (accept(".entry")) return read_entry(start);
-    if (accept(".func") || accept(".section")) {
-      if (last_ == ".func") read_function_name();
+    if (accept(".func")) return read_function();
+    if (accept(".section")) {
       while (before("{;")) take();
       skip_block();
       return;
@@ -57,24 +57,41 @@ class OutlineReader {
     take();
   }
 
-  // It follows the attributes and the result.
-  void read_function_name() {
+  // The name follows the attributes and the result.
+  void read_function() {
     if (accept(".attribute")) skip_nested("(", ")");
     skip_nested("(", ")");
-    if (before("{;")) outline_.symbols.push_back({take(), linkage_});
+    Definition function;
+    if (before("{;")) outline_.symbols.push_back({function.name = take(), linkage_});
+    for (const Declaration& param : read_params()) function.params.push_back(param.name);
+    while (before("{;")) take();
+    if (token_ != "{") return;  // only declared
+    function.body = read_body();
+    outline_.definitions.push_back(std::move(function));
+  }
+
+  std::vector<Declaration> read_params() {
+    std::vector<Declaration> params;
+    if (!accept("(")) return params;
+    while (before("){;")) {
+      params.push_back(read_declarator(read_type()));
+      while (before(",){;")) take();
+      accept(",");
+    }
+    return params;
+  }
+
+  std::string_view read_body() {
+    const char* start = token_.data();
+    skip_block();
+    return {start, last_.data() + last_.size()};
   }
 
   void read_entry(const char* start) {
     Entry entry;
     entry.name = take();
     outline_.symbols.push_back({entry.name, linkage_});
-    if (accept("(")) {
-      while (before("){;")) {
-        entry.params.push_back(read_declarator(read_type()));
-        while (before(",){;")) take();
-        accept(",");
-      }
-    }
+    entry.params = read_params();
     while (before("{;")) {
       const auto directive = take();
       if (directive == ".maxntid") entry.max_block = read_integers();
@@ -86,7 +103,7 @@ class OutlineReader {
       if (directive == ".pragma" && !take().empty()) accept(";");
     }
     if (token_ != "{") return;  // only declared
-    skip_block();
+    outline_.definitions.push_back({entry.name, true, {}, read_body()});
     entry.text = {start, last_.data() + last_.size()};
     outline_.entries.push_back(std::move(entry));
   }
@@ -145,9 +162,11 @@ class OutlineReader {
       accept("]");
     }
     if (accept("=")) {
+      const char* start = last_.data() + 1;
       const std::uint64_t elements = skip_block();
       if (sized_by_initializer) declaration.size *= elements;
       while (before(",;")) used_.insert(take());
+      declaration.initializer = {start, last_.data() + last_.size()};
     }
     return declaration;
   }

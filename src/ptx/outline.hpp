@@ -20,6 +20,8 @@ struct Declaration {
   bool is_constant = false;
   /// Named by an instruction or by an initializer.
   bool is_used = false;
+  /// What follows its `=`.
+  std::string_view initializer{};
 };
 
 struct Entry {
@@ -38,6 +40,16 @@ struct Entry {
   std::string_view text;
 };
 
+/// A kernel or a function that has a body.
+struct Definition {
+  std::string_view name;
+  bool is_kernel = false;
+  /// The names of a function's parameters.
+  std::vector<std::string_view> params;
+  /// With its braces.
+  std::string_view body;
+};
+
 /// A kernel, a function or a variable, as a linker sees it.
 struct Symbol {
   /// A `weak` definition gives way to another module's.
@@ -51,6 +63,7 @@ struct Symbol {
 struct Outline {
   std::vector<Entry> entries;
   std::vector<Declaration> variables;
+  std::vector<Definition> definitions;
   /// An external one is listed only if the module uses it.
   std::vector<Symbol> symbols;
 };

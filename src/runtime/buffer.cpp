@@ -2,6 +2,7 @@
 #include <cukiln/error.hpp>
 #include <utility>
 
+#include "driver/addresses.hpp"
 #include "driver/capture.hpp"
 #include "driver/context.hpp"
 #include "driver/memory.hpp"
@@ -67,9 +68,18 @@ Allocation::~Allocation() {
     const driver::ContextScope context(owner);
     const driver::RelaxedCapture relaxed;
     context.cuda().cuMemFree(address);
+    driver::CheckedRanges::clear();
   } catch (const Error&) {
     // The context is beyond use, and its memory goes with it.
   }
+}
+
+void* Allocation::element(std::size_t offset, std::size_t element_size) const {
+  if (offset > size_ / element_size) {
+    throw ArgumentError(formatted("the offset is {}, but the buffer has {} elements",
+                                  static_cast<std::int64_t>(offset), size_ / element_size));
+  }
+  return static_cast<std::byte*>(data_) + offset * element_size;
 }
 
 void Allocation::upload(std::span<const std::byte> host, Stream stream) {

@@ -1,5 +1,7 @@
 #include "runtime/function.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <cukiln/error.hpp>
 #include <utility>
 
@@ -12,15 +14,21 @@ namespace {
 
 constexpr int kPortableClusterBlocks = 8;
 
-// The shape has been checked, so it fits.
-constexpr unsigned narrow(auto side) { return static_cast<unsigned>(side); }
+// After so many launches on streams, it is worth keeping a module so as not to ask about captures.
+constexpr unsigned kLaunchesOfHotKernel = 4096;
 
 }  // namespace
 
 Function::Function(const driver::ContextScope& context, Image& image,
-                   const compile::CompiledKernel& entry, driver::Device device, CUstream stream,
-                   std::string_view name)
-    : context_(context.id()), image_(image), name_(name), limits_(entry, std::move(device)) {
+                   const compile::CompiledKernel& entry, driver::Device device,
+                   KernelVariables variables, CUstream stream, std::string_view name)
+    : cuda_(context.cuda()),
+      context_(context.id()),
+      pointers_(entry.params, device),
+      image_(image),
+      name_(name),
+      variables_(std::move(variables)),
+      limits_(entry, std::move(device)) {
   const CUmodule module = image.module_in(context, limits_.device.capability, stream, name);
   const driver::RelaxedCapture relaxed;  // with lazy loading, this is where the code is loaded
   driver::check(context.cuda().cuModuleGetFunction(&handle_, module, entry.symbol.c_str()),
@@ -36,36 +44,73 @@ Function::Function(const driver::ContextScope& context, Image& image,
   limits_.max_threads = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   limits_.static_shared_bytes =
       static_cast<std::size_t>(attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+  allowed_shared_bytes_ =
+      kDefaultSharedBytes - std::min(limits_.static_shared_bytes, kDefaultSharedBytes);
+  if (variables_.empty() && !limits_.required_block && !limits_.required_cluster) {
+    plain_threads_ = limits_.max_threads;
+  }
+  driver::CheckedRanges::clear();  // a context may have ended since the last load
 }
 
-void Function::launch(const driver::Api& cuda, const LaunchConfig& config, void** params) {
-  // The legacy stream can't be captured.
-  if (config.stream != nullptr && !image_.is_kept_forever() &&
-      driver::is_capturing(cuda, config.stream)) {
-    image_.keep_forever();
-  }
-  if (config.cooperative || config.dependent || config.cluster != Dim3() ||
-      limits_.required_cluster) {
-    return launch_with_attributes(config, params);
-  }
-  admit(config);
-  const Dim3& grid = config.grid;
-  const Dim3& block = config.block;
-  driver::check(cuda.cuLaunchKernel(handle_, narrow(grid.x), narrow(grid.y), narrow(grid.z),
-                                    narrow(block.x), narrow(block.y), narrow(block.z),
-                                    narrow(config.shared_bytes), config.stream, params, nullptr),
-                "cuLaunchKernel", name_);
+CUfunction Function::hand_out() const {
+  variables_.prepare(VariableAccess::Time::any, nullptr);
+  return handle_;
 }
 
-driver::KernelCall Function::checked_call(const LaunchConfig& config, void** params) {
-  admit(config);
+void Function::launch_with_all_checks(const LaunchConfig& config, void** params) {
+  if (!admit(config, params)) return;
+  const bool is_captured = config.stream != nullptr && keep_if_captured(config.stream);
+  const auto lock = variables_.prepare(
+      is_captured ? VariableAccess::Time::captured : VariableAccess::Time::once, config.stream);
+  if (needs_attributes(config) || limits_.required_cluster) {
+    queue(call_for(config, params), config.stream);
+  } else {
+    queue(config, params);
+  }
+}
+
+std::optional<driver::KernelCall> Function::checked_call(const LaunchConfig& config,
+                                                         void** params) {
+  return admit(config, params) ? std::optional(call_for(config, params)) : std::nullopt;
+}
+
+bool Function::admit(const LaunchConfig& config, void** params) {
+  limits_.check(config, name_);
+  if (is_empty(config)) return false;
+  if (!pointers_.is_known_to_pass(params)) pointers_.check(params, name_);
+  if (config.shared_bytes > allowed_shared_bytes_) {
+    // Always to the maximum, so that no thread can lower the limit under another's launch.
+    const std::size_t most = limits_.device.shared_per_block - limits_.static_shared_bytes;
+    CUKILN_CU(cuFuncSetAttribute, handle_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+              static_cast<int>(most));
+    allowed_shared_bytes_ = most;
+  }
+  if (config.cooperative) check_cooperative(config);
+  return true;
+}
+
+bool Function::keep_if_captured(CUstream stream) {
+  if (is_kept_ && variables_.empty()) return false;
+  const bool is_captured = driver::is_capturing(cuda_, stream);
+  if (is_captured) image_.keep_forever();
+  // Threads may lose a count, which is cheaper than an atomic addition.
+  const unsigned launches = launches_on_streams_.load(std::memory_order_relaxed) + 1;
+  launches_on_streams_.store(launches, std::memory_order_relaxed);
+  if (launches == kLaunchesOfHotKernel) image_.keep_forever_if_cheap();
+  is_kept_.store(image_.is_kept_forever(), std::memory_order_relaxed);
+  return is_captured;
+}
+
+driver::KernelCall Function::call_for(const LaunchConfig& config, void** params) const {
   driver::KernelCall call{{handle_, narrow(config.grid.x), narrow(config.grid.y),
                            narrow(config.grid.z), narrow(config.block.x), narrow(config.block.y),
                            narrow(config.block.z), narrow(config.shared_bytes), params, nullptr,
                            nullptr, nullptr}};
-  if (config.cooperative) {
-    check_cooperative(config);
-    call.add_attribute(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
+  if (config.cooperative) call.add_attribute(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
+  if (config.priority) call.add_attribute(CU_LAUNCH_ATTRIBUTE_PRIORITY).priority = *config.priority;
+  if (config.shared_carveout) {
+    std::memcpy(&call.add_attribute(driver::kCarveoutAttribute), &*config.shared_carveout,
+                sizeof(int));
   }
   if (config.dependent) {
     call.add_attribute(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
@@ -89,26 +134,13 @@ driver::KernelCall Function::checked_call(const LaunchConfig& config, void** par
   return call;
 }
 
-void Function::admit(const LaunchConfig& config) {
-  limits_.check(config, name_);
-  if (limits_.static_shared_bytes + config.shared_bytes <= kDefaultSharedBytes ||
-      allows_large_shared_) {
-    return;
-  }
-  // Always to the maximum, so that no thread can lower the limit under another's launch.
-  CUKILN_CU(cuFuncSetAttribute, handle_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-            static_cast<int>(limits_.device.shared_per_block - limits_.static_shared_bytes));
-  allows_large_shared_ = true;
-}
-
-void Function::launch_with_attributes(const LaunchConfig& config, void** params) {
-  driver::KernelCall call = checked_call(config, params);
+void Function::queue(driver::KernelCall call, CUstream stream) const {
   const auto& shape = call.kernel;
   const CUlaunchConfig launch{shape.gridDimX,       shape.gridDimY,  shape.gridDimZ,
                               shape.blockDimX,      shape.blockDimY, shape.blockDimZ,
-                              shape.sharedMemBytes, config.stream,   call.attributes.data(),
+                              shape.sharedMemBytes, stream,          call.attributes.data(),
                               call.attribute_count};
-  driver::check(driver::api().cuLaunchKernelEx(&launch, handle_, params, nullptr),
+  driver::check(cuda_.cuLaunchKernelEx(&launch, handle_, shape.kernelParams, nullptr),
                 "cuLaunchKernelEx", name_);
 }
 

@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cukiln/error.hpp>
 #include <cukiln/graph.hpp>
 #include <optional>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "driver/capture.hpp"
@@ -16,13 +19,19 @@ struct GraphState {
   std::vector<Launch> launches;
   /// For the context that it was last used in.
   std::optional<driver::KernelGraph> built{};
+  /// There: the variables of each kernel that has some, in the order of its first launch.
+  std::vector<const KernelVariables*> variables{};
+  /// A value may have to be copied from one module to another during a replay.
+  bool shares_variables = false;
+  bool has_empty_launches = false;
 };
 
 namespace {
 
-// The call refers to `pointers`, and they to the values in `launch`.
-driver::KernelCall checked_call(const driver::ContextScope& context, std::size_t position,
-                                const Launch& launch, std::vector<void*>& pointers) try {
+// The call refers to `pointers`, and they to the values in `launch`. An empty launch has none.
+std::optional<driver::KernelCall> checked_call(const driver::ContextScope& context,
+                                               std::size_t position, const Launch& launch,
+                                               std::vector<void*>& pointers) try {
   KernelState& kernel = Access::state(launch);
   pointers.resize(kernel.entry().params.size());
   Access::locate_values(launch, pointers.data());
@@ -37,19 +46,53 @@ bool is_built_for(const GraphState& graph, const driver::ContextScope& context) 
   return graph.built && graph.built->context() == context.id();
 }
 
-void build_graph(GraphState& graph, const driver::ContextScope& context) {
-  std::vector<std::vector<void*>> pointers(graph.launches.size());
-  std::vector<driver::KernelCall> calls(graph.launches.size());
-  for (std::size_t at = 0; at < calls.size(); ++at) {
-    calls[at] = checked_call(context, at, graph.launches[at], pointers[at]);
+void note_variables(GraphState& graph, const KernelVariables& variables) {
+  if (variables.empty() || std::ranges::count(graph.variables, &variables) > 0) return;
+  for (const KernelVariables* other : graph.variables) {
+    if (variables.takes_values_from(*other) || other->takes_values_from(variables)) {
+      graph.shares_variables = true;
+    }
   }
+  graph.variables.push_back(&variables);
+}
+
+void build_graph(GraphState& graph, const driver::ContextScope& context) {
+  graph.built.reset();
+  graph.variables.clear();
+  graph.shares_variables = false;
+  std::vector<std::vector<void*>> pointers(graph.launches.size());
+  std::vector<driver::KernelCall> calls;
+  for (std::size_t at = 0; at < graph.launches.size(); ++at) {
+    const auto call = checked_call(context, at, graph.launches[at], pointers[at]);
+    if (!call) continue;
+    calls.push_back(*call);
+    note_variables(graph, Access::state(graph.launches[at]).in(context).variables());
+  }
+  graph.has_empty_launches = calls.size() < graph.launches.size();
   graph.built.emplace(context, calls);
 }
 
 bool fits_same_node(const Launch& before, const Launch& after) {
+  const auto fixed = [](const LaunchConfig& it) {
+    return std::tuple(it.cluster, it.cooperative, it.priority, it.shared_carveout, is_empty(it));
+  };
   return &Access::state(before) == &Access::state(after) &&
-         Access::config(before).cluster == Access::config(after).cluster &&
-         Access::config(before).cooperative == Access::config(after).cooperative;
+         fixed(Access::config(before)) == fixed(Access::config(after));
+}
+
+// An empty launch has no node.
+std::size_t node_of(const GraphState& graph, std::size_t position) {
+  if (!graph.has_empty_launches) return position;
+  return static_cast<std::size_t>(std::ranges::count_if(
+      std::span(graph.launches).first(position),
+      [](const Launch& launch) { return !is_empty(Access::config(launch)); }));
+}
+
+void launch_one_by_one(const GraphState& graph, Stream stream) {
+  for (Launch step : graph.launches) {
+    step.set_stream(stream);
+    step.launch();
+  }
 }
 
 }  // namespace
@@ -77,10 +120,10 @@ void Graph::set_launch(std::size_t position, const Launch& launch) {
   }
   const driver::ContextScope context;
   std::vector<void*> pointers;
-  const driver::KernelCall call = detail::checked_call(context, position, launch, pointers);
+  const auto call = detail::checked_call(context, position, launch, pointers);
   if (detail::is_built_for(graph, context) &&
       detail::fits_same_node(graph.launches[position], launch)) {
-    graph.built->update(position, call);
+    if (call) graph.built->update(detail::node_of(graph, position), *call);
   } else {
     graph.built.reset();
   }
@@ -92,13 +135,13 @@ void Graph::launch(Stream stream) {
   const driver::ContextScope context;
   // The driver can't capture the launch of a graph, so the host's capture gets the launches.
   if (stream != nullptr && driver::is_capturing(context.cuda(), stream)) {
-    for (Launch step : graph.launches) {
-      step.set_stream(stream);
-      step.launch();
-    }
-    return;
+    return detail::launch_one_by_one(graph, stream);
   }
   if (!detail::is_built_for(graph, context)) detail::build_graph(graph, context);
+  if (graph.shares_variables) return detail::launch_one_by_one(graph, stream);
+  for (const auto* variables : graph.variables) {
+    variables->prepare(detail::VariableAccess::Time::once, stream);
+  }
   graph.built->launch(stream);
 }
 

@@ -13,6 +13,15 @@ Image::~Image() {
   for (const auto& module : modules_) loader_.retire(module);
 }
 
+void Image::keep_forever_if_cheap() {
+  constexpr std::size_t kBudgetBytes = std::size_t{16} << 20;
+  constexpr std::size_t kLeastBytes = kBudgetBytes / 64;
+  static std::atomic<std::size_t> kept_bytes = 0;
+  const std::size_t bytes = std::max(artifact_->cubin.size(), kLeastBytes);
+  if (artifact_->has_state || is_kept_forever() || bytes > kBudgetBytes / 8) return;
+  if (kept_bytes.fetch_add(bytes) + bytes <= kBudgetBytes) keep_forever();
+}
+
 CUmodule Image::module_in(const driver::ContextScope& context, int capability, CUstream stream,
                           std::string_view subject) {
   const std::lock_guard lock(mutex_);

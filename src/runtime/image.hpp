@@ -26,13 +26,15 @@ class Image {
                      std::string_view subject);
 
   /// A graph does not keep its kernels' modules alive, and may be launched at any later time.
-  void keep_forever() { is_captured_.store(true, std::memory_order_relaxed); }
-  bool is_kept_forever() const { return is_captured_.load(std::memory_order_relaxed); }
+  void keep_forever() { is_kept_.store(true, std::memory_order_relaxed); }
+  /// Only code with no state, and only while the process has kept little in this way.
+  void keep_forever_if_cheap();
+  bool is_kept_forever() const { return is_kept_.load(std::memory_order_relaxed); }
 
  private:
   std::shared_ptr<const compile::Artifact> artifact_;
   driver::ModuleLoader& loader_;
-  std::atomic<bool> is_captured_ = false;
+  std::atomic<bool> is_kept_ = false;
   std::mutex mutex_;
   std::vector<driver::LoadedModule> modules_;
 };

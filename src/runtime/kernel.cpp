@@ -27,15 +27,23 @@ using detail::KernelState;
 }
 
 // The driver lays the parameters out itself: the device's rules of alignment are not the host's.
-void bind_and_launch(KernelState& kernel, const LaunchConfig& config,
-                     std::span<const Argument> args, std::uint64_t* slots, void** values) {
-  const auto& params = kernel.entry().params;
+[[gnu::always_inline]] inline void bind_and_launch(KernelState& kernel, const LaunchConfig& config,
+                                                   std::span<const Argument> args,
+                                                   std::uint64_t* slots, void** values) {
+  const std::span params = kernel.params();
   if (args.size() != params.size()) refuse_count(kernel, args.size());
   for (std::size_t at = 0; at < args.size(); ++at) {
     values[at] = const_cast<void*>(ArgumentRule::bind(params[at], args[at], slots[at]));
     if (values[at] == nullptr) ArgumentRule::refuse(kernel.name(), params[at], at, args[at]);
   }
   kernel.launch(config, values);
+}
+
+[[gnu::noinline]] void launch_with_many(KernelState& kernel, const LaunchConfig& config,
+                                        std::span<const Argument> args) {
+  std::vector<std::uint64_t> slots(args.size());
+  std::vector<void*> values(args.size());
+  bind_and_launch(kernel, config, args, slots.data(), values.data());
 }
 
 detail::Limits limits_allowing(KernelState& kernel, std::optional<Dim3> block, std::size_t shared) {
@@ -51,19 +59,20 @@ detail::Limits limits_allowing(KernelState& kernel, std::optional<Dim3> block, s
 
 void Kernel::launch_with(const LaunchConfig& config, std::span<const Argument> args) const {
   constexpr std::size_t kOnStack = 128;
-  if (args.size() <= kOnStack) {
-    std::array<std::uint64_t, kOnStack> slots;
-    std::array<void*, kOnStack> values;
-    return bind_and_launch(*state_, config, args, slots.data(), values.data());
-  }
-  std::vector<std::uint64_t> slots(args.size());
-  std::vector<void*> values(args.size());
+  if (args.size() > kOnStack) return launch_with_many(*state_, config, args);
+  std::array<std::uint64_t, kOnStack> slots;
+  std::array<void*, kOnStack> values;
   bind_and_launch(*state_, config, args, slots.data(), values.data());
 }
 
 Launch Kernel::prepare() const { return detail::Access::make<Launch>(*this); }
 
 void Kernel::load() const { state_->in(driver::ContextScope()); }
+
+CUfunc_st* Kernel::function() const {
+  const driver::ContextScope context;
+  return state_->in(context).hand_out();
+}
 
 const KernelInfo& Kernel::info() const { return state_->info(); }
 
@@ -82,6 +91,12 @@ int Kernel::suggested_block_size(std::size_t shared_bytes) const {
 
 LaunchConfig Kernel::config_for(Dim3 problem, std::size_t shared_bytes) const {
   return detail::config_covering(limits_allowing(*state_, {}, shared_bytes), problem, shared_bytes);
+}
+
+LaunchConfig Kernel::config_filling_gpu(const std::function<std::size_t(int)>& shared_bytes,
+                                        int max_threads) const {
+  const detail::Limits& limits = state_->in(driver::ContextScope()).limits();
+  return detail::config_filling(limits, shared_bytes, max_threads, state_->name());
 }
 
 }  // namespace cukiln

@@ -39,6 +39,11 @@ Limits KernelState::best_known_limits() {
   return in(driver::ContextScope()).limits();
 }
 
+void KernelState::load_and_launch(const LaunchConfig& config, void** params) {
+  const driver::ContextScope context;
+  in(context, config.stream).launch(config, params);
+}
+
 Function& KernelState::load(const driver::ContextScope& context, CUstream stream) {
   driver::Device device = driver::describe(driver::current_device());
   Image& image = module_.code_for(device);
@@ -55,11 +60,10 @@ Function& KernelState::load(const driver::ContextScope& context, CUstream stream
   }
 
   const std::lock_guard lock(mutex_);
-  for (Loaded& loaded : loaded_) {
-    if (loaded.function.context() == context.id()) return loaded.function;
-  }
+  if (Function* function = find(newest_, context.id())) return *function;
+  KernelVariables variables = module_.variables_for(device).of_kernel(*entry, stream);
   Loaded& loaded = loaded_.emplace_back(newest_.load(), context, image, *entry, std::move(device),
-                                        stream, name_);
+                                        std::move(variables), stream, name_);
   newest_.store(&loaded, std::memory_order_release);
   return loaded.function;
 }

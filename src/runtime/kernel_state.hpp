@@ -18,25 +18,28 @@ class ModuleState;
 class KernelState {
  public:
   KernelState(ModuleState& module, const compile::CompiledKernel& entry, std::string name)
-      : module_(module), entry_(entry), name_(std::move(name)) {}
+      : params_(entry.params), module_(module), entry_(entry), name_(std::move(name)) {}
 
   ModuleState& module() const { return module_; }
   const compile::CompiledKernel& entry() const { return entry_; }
+  std::span<const compile::Param> params() const { return params_; }
   const std::string& name() const { return name_; }
   const KernelInfo& info();
 
   /// Loads it there if need be. Otherwise it takes no lock.
   Function& in(const driver::ContextScope& context, CUstream stream = nullptr) {
-    for (Loaded* loaded = newest_.load(std::memory_order_acquire); loaded != nullptr;
-         loaded = loaded->older) {
-      if (loaded->function.context() == context.id()) return loaded->function;
-    }
-    return load(context, stream);
+    Function* function = find(newest_.load(std::memory_order_acquire), context.id());
+    return function != nullptr ? *function : load(context, stream);
   }
 
-  void launch(const LaunchConfig& config, void** params) {
-    const driver::ContextScope context;
-    in(context, config.stream).launch(context.cuda(), config, params);
+  [[gnu::always_inline]] void launch(const LaunchConfig& config, void** params) {
+    if (Loaded* newest = newest_.load(std::memory_order_acquire)) [[likely]] {
+      const auto context = driver::ContextScope::quick_id(newest->function.cuda());
+      if (Function* function = find(newest, context)) [[likely]] {
+        return function->launch(config, params);
+      }
+    }
+    load_and_launch(config, params);
   }
 
   /// Those of any GPU of the architecture that it was compiled for.
@@ -45,7 +48,7 @@ class KernelState {
   Limits best_known_limits();
 
  private:
-  struct Loaded {
+  struct alignas(64) Loaded {
     template <class... Args>
     explicit Loaded(Loaded* its_older, Args&&... args)
         : older(its_older), function(std::forward<Args>(args)...) {}
@@ -54,12 +57,19 @@ class KernelState {
     Function function;
   };
 
-  Function& load(const driver::ContextScope& context, CUstream stream);
+  static Function* find(Loaded* loaded, driver::ContextId context) {
+    while (loaded != nullptr && loaded->function.context() != context) loaded = loaded->older;
+    return loaded != nullptr ? &loaded->function : nullptr;
+  }
 
+  Function& load(const driver::ContextScope& context, CUstream stream);
+  void load_and_launch(const LaunchConfig& config, void** params);
+
+  std::span<const compile::Param> params_;
+  std::atomic<Loaded*> newest_ = nullptr;
   ModuleState& module_;
   const compile::CompiledKernel& entry_;
   std::string name_;
-  std::atomic<Loaded*> newest_ = nullptr;
   std::mutex mutex_;
   std::list<Loaded> loaded_;
   std::once_flag info_is_made_;

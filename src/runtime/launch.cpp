@@ -13,13 +13,16 @@ namespace {
 
 using detail::Access;
 
-void check_all_set(const detail::KernelState& kernel,
-                   const std::vector<std::vector<std::byte>>& values) {
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    if (!values[at].empty()) continue;
-    throw ArgumentError(formatted(
-        "{} of {} is not set", detail::param_label(kernel.entry().params[at], at), kernel.name()));
-  }
+[[noreturn]] void refuse_unset(const detail::KernelState& kernel, std::size_t position) {
+  throw ArgumentError(formatted("{} of {} is not set",
+                                detail::param_label(kernel.params()[position], position),
+                                kernel.name()));
+}
+
+[[gnu::noinline]] void launch_with_many_values(const Launch& launch) {
+  std::vector<void*> pointers(Access::state(launch).params().size());
+  Access::locate_values(launch, pointers.data());
+  Access::state(launch).launch(Access::config(launch), pointers.data());
 }
 
 }  // namespace
@@ -57,22 +60,25 @@ void Launch::set_param(std::string_view name, const Argument& value) {
 
 void Launch::check() const {
   const auto& kernel = Access::state(kernel_);
-  check_all_set(kernel, values_);
+  for (std::size_t at = 0; at < values_.size(); ++at) {
+    if (values_[at].empty()) refuse_unset(kernel, at);
+  }
   kernel.typical_limits().check(config_, kernel.name());
 }
 
 void Launch::launch() const {
-  std::array<void*, 128> few;
-  std::vector<void*> many(values_.size() > few.size() ? values_.size() : 0);
-  void** pointers = many.empty() ? few.data() : many.data();
-  Access::locate_values(*this, pointers);
-  Access::state(kernel_).launch(config_, pointers);
+  std::array<void*, 128> pointers;
+  if (values_.size() > pointers.size()) return launch_with_many_values(*this);
+  Access::locate_values(*this, pointers.data());
+  Access::state(kernel_).launch(config_, pointers.data());
 }
 
 void detail::Access::locate_values(const Launch& launch, void** pointers) {
-  check_all_set(state(launch), launch.values_);
-  std::ranges::transform(launch.values_, pointers,
-                         [](const auto& value) { return const_cast<std::byte*>(value.data()); });
+  std::size_t at = 0;
+  for (const auto& value : launch.values_) {
+    if (value.empty()) refuse_unset(state(launch), at);
+    pointers[at++] = const_cast<std::byte*>(value.data());
+  }
 }
 
 }  // namespace cukiln

@@ -9,10 +9,7 @@
 namespace cukiln::detail {
 namespace {
 
-// These are the same on every GPU that CUDA 12 supports.
 constexpr int kMaxThreads = 1024;
-constexpr Dim3 kMaxBlock{1024, 1024, 64};
-constexpr Dim3 kMaxGrid{0x7FFFFFFF, 65535, 65535};
 constexpr int kMaxClusterBlocks = 16;
 
 std::optional<Dim3> shape_from(std::vector<std::uint64_t> sides) {
@@ -27,8 +24,8 @@ int threads_allowed_by(int registers) {
   return std::min(16384 / per_warp * 4 * 32, kMaxThreads);
 }
 
-bool is_within(const Dim3& shape, const Dim3& most) {
-  return shape.x >= 1 && shape.x <= most.x && shape.y >= 1 && shape.y <= most.y && shape.z >= 1 &&
+bool is_within(const Dim3& shape, const Dim3& most, std::int64_t least = 1) {
+  return std::min({shape.x, shape.y, shape.z}) >= least && shape.x <= most.x && shape.y <= most.y &&
          shape.z <= most.z;
 }
 
@@ -81,7 +78,7 @@ void Limits::check(const LaunchConfig& config, std::string_view kernel) const {
     refuse_shape(kernel, "the block is {}, but must be from 1x1x1 to {}", shown(config.block),
                  shown(kMaxBlock));
   }
-  if (!is_within(config.grid, kMaxGrid)) {
+  if (!is_within(config.grid, kMaxGrid, config.may_be_empty ? 0 : 1)) {
     refuse_shape(kernel, "the grid is {}, but must be from 1x1x1 to {}", shown(config.grid),
                  shown(kMaxGrid));
   }
@@ -105,6 +102,10 @@ void Limits::check(const LaunchConfig& config, std::string_view kernel) const {
                  config.shared_bytes, static_shared_bytes, device.name, device.shared_per_block);
   }
   if (required_cluster || config.cluster != Dim3()) check_cluster(*this, config, kernel);
+  if (config.shared_carveout && (*config.shared_carveout < 0 || *config.shared_carveout > 100)) {
+    refuse_shape(kernel, "the shared-memory carve-out is {}, but must be from 0 to 100 percent",
+                 *config.shared_carveout);
+  }
   if (config.dependent && device.capability < 90) {
     refuse_shape(kernel, "a dependent launch needs sm_90 or later, not {}", device.name);
   }

@@ -31,6 +31,15 @@ struct Limits {
 
 constexpr std::int64_t volume(const Dim3& shape) { return shape.x * shape.y * shape.z; }
 
+/// For a valid shape: a launch with it does nothing.
+constexpr bool is_empty(const LaunchConfig& config) {
+  return config.grid.x == 0 || config.grid.y == 0 || config.grid.z == 0;
+}
+
+/// These are the same on every GPU that CUDA 12 supports.
+constexpr Dim3 kMaxBlock{1024, 1024, 64};
+constexpr Dim3 kMaxGrid{0x7FFFFFFF, 65535, 65535};
+
 /// What a block may use without opting in.
 constexpr std::size_t kDefaultSharedBytes = 48 << 10;
 

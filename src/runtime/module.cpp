@@ -1,7 +1,6 @@
 #include <cukiln/error.hpp>
 #include <cukiln/module.hpp>
 
-#include "driver/memory.hpp"
 #include "request/names.hpp"
 #include "runtime/access.hpp"
 #include "runtime/module_state.hpp"
@@ -11,13 +10,11 @@
 namespace cukiln {
 namespace {
 
-void* address_of_sized(detail::ModuleState& module, std::string_view name, std::size_t host_bytes,
-                       Stream stream) {
+void check_size(const detail::ModuleState& module, std::string_view name, std::size_t host_bytes) {
   if (const auto size = module.variable(name).size; size != host_bytes) {
     throw ArgumentError(
         formatted("variable '{}' has {} bytes, but the host data has {}", name, size, host_bytes));
   }
-  return module.address_of(name, stream);
 }
 
 }  // namespace
@@ -48,7 +45,7 @@ std::vector<VariableInfo> Module::variables() const {
   return variables;
 }
 
-void* Module::address(std::string_view name) const { return state_->address_of(name, nullptr); }
+void* Module::address(std::string_view name) const { return state_->address_of(name); }
 
 void Module::check_variable(std::string_view name, Scalar element, std::size_t count) const {
   if (const auto size = state_->variable(name).size; size != count * scalar_size(element)) {
@@ -59,13 +56,13 @@ void Module::check_variable(std::string_view name, Scalar element, std::size_t c
 
 void Module::write_bytes(std::string_view name, std::span<const std::byte> host,
                          Stream stream) const {
-  driver::copy(address_of_sized(*state_, name, host.size(), stream), host.data(), host.size(),
-               stream);
+  check_size(*state_, name, host.size());
+  state_->write(name, host, stream);
 }
 
 void Module::read_bytes(std::string_view name, std::span<std::byte> host, Stream stream) const {
-  driver::copy(host.data(), address_of_sized(*state_, name, host.size(), stream), host.size(),
-               stream);
+  check_size(*state_, name, host.size());
+  state_->read(name, host, stream);
 }
 
 }  // namespace cukiln

@@ -16,7 +16,7 @@ std::shared_ptr<ModuleState> ModuleCache::find(ProgramId program, const compile:
 
 std::shared_ptr<ModuleState> ModuleCache::add(ProgramId program, const compile::Request& request,
                                               const compile::Served& served) {
-  auto module = std::make_shared<ModuleState>(services_, request, served);
+  auto module = std::make_shared<ModuleState>(services_, variables_of(program), request, served);
   const std::string log = module->log();
   bool is_news = false;
   {
@@ -33,9 +33,18 @@ std::shared_ptr<ModuleState> ModuleCache::add(ProgramId program, const compile::
   return module;
 }
 
-void ModuleCache::forget(ProgramId program) {
-  std::vector<Slots::node_type> dropped;  // destroyed after the lock is released
+std::shared_ptr<ProgramVariables> ModuleCache::variables_of(ProgramId program) {
   const std::lock_guard lock(mutex_);
+  auto& variables = variables_[program];
+  if (!variables) variables = std::make_shared<ProgramVariables>(services_);
+  return variables;
+}
+
+void ModuleCache::forget(ProgramId program) {
+  std::vector<Slots::node_type> dropped;  // both are destroyed after the lock is released
+  decltype(variables_)::node_type variables;
+  const std::lock_guard lock(mutex_);
+  variables = variables_.extract(program);
   for (auto slot = slots_.lower_bound({program, {}});
        slot != slots_.end() && slot->first.first == program;) {
     const Slot& ended = dropped.emplace_back(slots_.extract(slot++)).mapped();

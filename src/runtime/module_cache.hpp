@@ -50,6 +50,7 @@ class ModuleCache {
   using Slots = std::map<std::pair<ProgramId, Digest>, Slot>;
   static constexpr ProgramId kEnded = 0;
 
+  std::shared_ptr<ProgramVariables> variables_of(ProgramId program);
   void trim();
 
   std::shared_ptr<Services> services_;
@@ -58,6 +59,7 @@ class ModuleCache {
   KernelIndex index_;
   ForkSafeMutex mutex_;
   Slots slots_;
+  std::map<ProgramId, std::shared_ptr<ProgramVariables>> variables_;
   std::uint64_t clock_ = 0;
   std::size_t in_use_ = 0;              // slots, as of the last `trim`
   std::uint64_t maybe_idle_bytes_ = 0;  // of the idle slots then, and of all that came since

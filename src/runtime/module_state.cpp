@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "driver/capture.hpp"
 #include "ptx/outline.hpp"
 #include "request/arch.hpp"
 #include "request/loadable.hpp"
@@ -30,9 +29,13 @@ const compile::Variable& variable_in(const compile::Artifact& artifact, std::str
 
 }  // namespace
 
-ModuleState::ModuleState(std::shared_ptr<Services> services, compile::Request request,
-                         compile::Served served)
-    : services_(std::move(services)), request_(std::move(request)), served_(std::move(served)) {
+ModuleState::ModuleState(std::shared_ptr<Services> services,
+                         std::shared_ptr<ProgramVariables> program_variables,
+                         compile::Request request, compile::Served served)
+    : services_(std::move(services)),
+      program_variables_(std::move(program_variables)),
+      request_(std::move(request)),
+      served_(std::move(served)) {
   for (const auto& name : request_.names) {
     for (const auto& entry : artifact().entries) {
       if (entry.is_specialization && std::ranges::count(entry.names, name) > 0) {
@@ -90,23 +93,42 @@ const compile::Variable& ModuleState::variable(std::string_view name) const {
   return variable_in(artifact(), name, request_);
 }
 
-void* ModuleState::address_of(std::string_view name, CUstream stream) {
+void ModuleState::write(std::string_view name, std::span<const std::byte> host, CUstream stream) {
+  const auto [variables, variable] = locate(name);
+  variables.write(variable, host, stream);
+}
+
+void ModuleState::read(std::string_view name, std::span<std::byte> host, CUstream stream) {
+  const auto [variables, variable] = locate(name);
+  variables.read(variable, host, stream);
+}
+
+void* ModuleState::address_of(std::string_view name) {
+  const auto [variables, variable] = locate(name);
+  return variables.address_of(variable);
+}
+
+std::pair<ModuleVariables&, const compile::Variable&> ModuleState::locate(std::string_view name) {
   const std::uint64_t size = variable(name).size;
   const driver::ContextScope context;
-  const driver::Device device = driver::describe(driver::current_device());
-  Image& image = *build_for(device).variables;
-  const compile::Variable& here = variable_in(image.artifact(), name, request_);
+  ModuleVariables& variables = variables_for(driver::describe(driver::current_device()));
+  const compile::Variable& here = variable_in(variables.artifact(), name, request_);
   if (here.size != size) {
-    throw CompileError(formatted("'{}' has another size for {}", name, image.artifact().arch));
+    throw CompileError(formatted("'{}' has another size for {}", name, variables.artifact().arch));
   }
   holds_state_ = true;
-  const CUmodule module = image.module_in(context, device.capability, stream, request_.label());
-  const driver::RelaxedCapture relaxed;  // with lazy loading, this is where the data is loaded
-  CUdeviceptr address = 0;
-  std::size_t ignored = 0;
-  driver::check(context.cuda().cuModuleGetGlobal(&address, &ignored, module, here.symbol.c_str()),
-                "cuModuleGetGlobal", name);
-  return reinterpret_cast<void*>(address);
+  return {variables, here};
+}
+
+VariableRoles::Kernels ModuleState::specializations_in(const compile::Artifact& built) const {
+  VariableRoles::Kernels found;
+  for (const auto& entry : built.entries) {
+    const auto is_ours = [&](const KernelState& kernel) {
+      return std::ranges::count(entry.names, kernel.name()) > 0;
+    };
+    if (entry.is_specialization && std::ranges::any_of(kernels_, is_ours)) found.push_back(&entry);
+  }
+  return found;
 }
 
 bool ModuleState::runs_on(const driver::Device& device) const {
@@ -127,7 +149,7 @@ std::vector<std::shared_ptr<Image>> ModuleState::shared_code() {
   if (!artifact().has_state) images.push_back(services_->images.shared(served_.artifact));
   const std::lock_guard lock(mutex_);
   for (const auto& [arch, build] : builds_) {
-    if (arch != request_.unit->recipe.arch && build.code != build.variables)
+    if (arch != request_.unit->recipe.arch && !build.code->artifact().has_state)
       images.push_back(build.code);
   }
   return images;
@@ -152,8 +174,10 @@ const ModuleState::Build& ModuleState::build_for(const driver::Device& device) {
   check_driver_runs(cuda_major_of(served, unit.recipe, compiler.toolchain()), request_.label());
   const auto& artifact = served.artifact;
   Build build;
-  build.variables = services_->images.unshared(artifact);
-  build.code = artifact->has_state ? build.variables : services_->images.shared(artifact);
+  auto own = services_->images.unshared(artifact);
+  build.code = artifact->has_state ? own : services_->images.shared(artifact);
+  build.variables = std::make_unique<ModuleVariables>(
+      program_variables_, std::move(own), specializations_in(*artifact), request_.label());
   const std::lock_guard lock(mutex_);
   return builds_.try_emplace(native, std::move(build)).first->second;
 }

@@ -10,6 +10,7 @@
 
 #include "cache/request.hpp"
 #include "runtime/kernel_state.hpp"
+#include "runtime/module_variables.hpp"
 #include "runtime/services.hpp"
 
 namespace cukiln::detail {
@@ -17,7 +18,9 @@ namespace cukiln::detail {
 /// One request's kernels and variables. A handle to any of its kernels owns it. Thread-safe.
 class ModuleState : public std::enable_shared_from_this<ModuleState> {
  public:
-  ModuleState(std::shared_ptr<Services> services, compile::Request request, compile::Served served);
+  ModuleState(std::shared_ptr<Services> services,
+              std::shared_ptr<ProgramVariables> program_variables, compile::Request request,
+              compile::Served served);
 
   const compile::Artifact& artifact() const { return *served_.artifact; }
   Origin origin() const { return served_.origin; }
@@ -31,7 +34,10 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
 
   /// Throws `ArgumentError`.
   const compile::Variable& variable(std::string_view name) const;
-  void* address_of(std::string_view name, CUstream stream);
+  /// `host` has the variable's size.
+  void write(std::string_view name, std::span<const std::byte> host, CUstream stream);
+  void read(std::string_view name, std::span<std::byte> host, CUstream stream);
+  void* address_of(std::string_view name);
   /// Dropping it now could lose the values of variables.
   bool holds_state() const { return holds_state_; }
 
@@ -39,6 +45,9 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   /// Compiles again for a GPU of another architecture, unless the program chose one that runs
   /// there.
   Image& code_for(const driver::Device& device);
+  ModuleVariables& variables_for(const driver::Device& device) {
+    return *build_for(device).variables;
+  }
   /// The code that other modules with the same artifacts use too. None if kernels use variables.
   std::vector<std::shared_ptr<Image>> shared_code();
 
@@ -46,12 +55,17 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   /// Where no kernel uses a variable the code is shared, and variables get an image of their own.
   struct Build {
     std::shared_ptr<Image> code;
-    std::shared_ptr<Image> variables;
+    std::unique_ptr<ModuleVariables> variables;
   };
 
   const Build& build_for(const driver::Device& device);
+  /// A variable as it was built for the current GPU.
+  std::pair<ModuleVariables&, const compile::Variable&> locate(std::string_view name);
+  /// Those of this module, among the kernels of one of its builds.
+  VariableRoles::Kernels specializations_in(const compile::Artifact& built) const;
 
   std::shared_ptr<Services> services_;  // first, since the images need it to the last
+  std::shared_ptr<ProgramVariables> program_variables_;
   compile::Request request_;
   compile::Served served_;
   std::atomic<bool> holds_state_ = false;

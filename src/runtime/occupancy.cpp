@@ -47,7 +47,7 @@ struct Calculator {
 };
 
 std::int64_t blocks_covering(std::int64_t count, std::int64_t block) {
-  return (count - 1) / block + 1;
+  return count == 0 ? 0 : (count - 1) / block + 1;
 }
 
 }  // namespace
@@ -82,15 +82,15 @@ int best_block_size(const Limits& limits, std::size_t shared_bytes) {
 }
 
 LaunchConfig config_covering(const Limits& limits, const Dim3& problem, std::size_t shared_bytes) {
-  if (std::min({problem.x, problem.y, problem.z}) < 1) {
-    throw ArgumentError(formatted("the problem is {}x{}x{}, but each side must be at least 1",
-                                  problem.x, problem.y, problem.z));
+  if (std::min({problem.x, problem.y, problem.z}) < 0) {
+    throw ArgumentError(formatted("the problem is {}x{}x{}, but no side may be negative", problem.x,
+                                  problem.y, problem.z));
   }
   const std::int64_t threads = std::max(best_block_size(limits, shared_bytes), 1);
   Dim3 block;
   if (limits.required_block) {
     block = *limits.required_block;
-  } else {
+  } else if (std::min({problem.x, problem.y, problem.z}) > 0) {
     // A warp lies along x, where its accesses can coalesce. What y and z can't use goes back to x.
     block.x = std::min<std::int64_t>({problem.x, kWarp, threads});
     block.y = std::min(problem.y, threads / block.x);
@@ -106,7 +106,30 @@ LaunchConfig config_covering(const Limits& limits, const Dim3& problem, std::siz
   return {.grid = {side(problem.x, block.x, cluster.x), side(problem.y, block.y, cluster.y),
                    side(problem.z, block.z, cluster.z)},
           .block = block,
-          .shared_bytes = shared_bytes};
+          .shared_bytes = shared_bytes,
+          .may_be_empty = true};
+}
+
+LaunchConfig config_filling(const Limits& limits,
+                            const std::function<std::size_t(int)>& shared_bytes, int max_threads,
+                            std::string_view kernel) {
+  const int most = std::min(max_threads, limits.max_threads);
+  const std::int64_t cluster = limits.required_cluster.value_or(Dim3()).x;
+  LaunchConfig best{.grid = 0, .block = 0};
+  for (int threads = most; threads > 0; threads = (threads - 1) / kWarp * kWarp) {
+    const std::size_t shared = shared_bytes ? shared_bytes(threads) : 0;
+    const Dim3 block = limits.required_block.value_or(threads);
+    if (volume(block) != threads) continue;
+    if (shared > limits.device.shared_per_block - limits.static_shared_bytes) continue;
+    const std::int64_t blocks = occupancy_of(limits, threads, shared).blocks_per_multiprocessor *
+                                limits.device.multiprocessors / cluster * cluster;
+    if (blocks * threads <= best.grid.x * volume(best.block)) continue;
+    best = {.grid = blocks, .block = block, .shared_bytes = shared};
+  }
+  if (best.grid.x > 0) return best;
+  throw ArgumentError(
+      formatted("no block of {} with at most {} threads fits a multiprocessor of {}", kernel,
+                max_threads, limits.device.name));
 }
 
 }  // namespace cukiln::detail

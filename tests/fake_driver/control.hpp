@@ -3,7 +3,7 @@
 // The fake is a `libcuda.so.1` that computes nothing. It keeps the books that the real driver
 // keeps, and refuses what the real one refuses or leaves undefined. A test gets it by putting its
 // folder, `$<TARGET_FILE_DIR:cukiln_fake_driver>`, on `LD_LIBRARY_PATH`. Device 0 is an sm_90 and
-// device 1 an sm_80.
+// device 1 an sm_80 that can read pageable host memory.
 // In another process, `CUKILN_FAKE_FAIL=cuInit=100` does what `Control::fail` does, and
 // `CUKILN_FAKE_MASK=1` makes it follow `CUDA_VISIBLE_DEVICES`.
 #pragma once
@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct LaunchRecord {
   unsigned shared_bytes = 0;
   bool cooperative = false;
   bool dependent = false;
+  std::optional<int> priority{};
+  std::optional<int> shared_carveout{};
   /// It came through `cuLaunchKernelEx`.
   bool extended = false;
   /// The bytes of each parameter, as many as the code declares.

@@ -5,8 +5,21 @@
 #include <string>
 
 #include "common/gpu.hpp"
+#include "support/shared_library.hpp"
 
 namespace cukiln::test {
+
+/// A function that `host()` does not list, at the version of its type.
+template <class Function>
+Function host_function(const char* name, int version) {
+  void* address = nullptr;
+  SharedLibrary("libcuda.so.1")
+      .get<PFN_cuGetProcAddress_v12000>("cuGetProcAddress_v2")(name, &address, version, 0, nullptr);
+  return reinterpret_cast<Function>(address);
+}
+#define HOST_CU_AT(name, version, ...) \
+  ::cukiln::test::check_host_call(     \
+      ::cukiln::test::host_function<PFN_##name##_v##version>(#name, version)(__VA_ARGS__), #name)
 
 inline CUcontext current_context() {
   CUcontext context = nullptr;

@@ -88,17 +88,16 @@ TEST_F(Modules, AddressOfAVariableIsDeviceMemory) {
   EXPECT_COMPUTED(variable(module, "counter"), 7);
 }
 
-TEST_F(Modules, PlainKernelsShareVariablesAndSpecializationsDoNot) {
+TEST_F(Modules, KernelsOfOneModuleShareVariables) {
   const auto counters = program(kCounterSource);
   counters.kernel("increment").module().write("counter", 100);
   EXPECT_EQ(variable(counters.kernel("report").module(), "counter"), 100);
-  EXPECT_EQ(variable(counters.kernel("bump<1>").module(), "counter"), 5);
 
   const auto together = counters.module({"bump<1>", "bump<2>"});
   together.kernel("bump<1>").launch({});
   together.kernel("bump<2>").launch({});
-  EXPECT_COMPUTED(variable(together, "counter"), 8);
-  EXPECT_EQ(variable(counters.kernel("bump<1>").module(), "counter"), 5);
+  EXPECT_COMPUTED(variable(together, "counter"), 103);
+  EXPECT_EQ(variable(counters.kernel("bump<1>").module(), "counter"), 100);
 }
 
 TEST_F(Modules, BatchedSpecializationsKeepTheirOwnVariables) {

@@ -46,6 +46,7 @@ int device_attribute(const DeviceModel& device, CUdevice_attribute attribute) {
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device.arch % 10},
       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device.multiprocessors},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
+      {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device.arch == 80 ? 1 : 0},
       {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 1 << 20},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, device.shared_per_multiprocessor},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,

@@ -41,6 +41,8 @@ void serve_nodes() {
         LaunchRecord after = launch_of(*params);
         after.cluster = before.cluster;
         after.cooperative = before.cooperative;
+        after.priority = before.priority;
+        after.shared_carveout = before.shared_carveout;
         check_shape(*params->func, after);
         before = after;
       });
@@ -54,13 +56,18 @@ void serve_graphs() {
     *graph = &state().graphs.emplace_back(CUgraph_st{new_resource()});
   });
   SERVE(cuGraphInstantiateWithFlags, 11040)
-      .as([](CUgraphExec* executable, CUgraph graph, unsigned long long /*flags*/) {
+      .as([](CUgraphExec* executable, CUgraph graph, unsigned long long flags) {
         require_no_capture_in_the_way();
         *executable = &state().executables.emplace_back(
             CUgraphExec_st{new_resource(), graph, living(graph).launches});
+        if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY) != 0) return;
+        for (LaunchRecord& launch : (*executable)->launches) launch.priority.reset();
       });
   SERVE(cuGraphLaunch, 10000).as([](CUgraphExec executable, CUstream stream) {
     require(!stream_for_work(stream).capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    if (const CUgraph source = living(executable).source) {
+      for (const Copy& copy : source->copies) make(copy);
+    }
     for (LaunchRecord launch : living(executable).launches) {
       require_usable(*launch.module, "module of a captured kernel");
       launch.stream = stream;

@@ -1,11 +1,14 @@
 // Launches are checked and recorded, never run.
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "state.hpp"
 
 namespace cukiln::fake {
 namespace {
+
+constexpr int kCarveout = 14;  // older headers have no name for it
 
 std::uint64_t volume(const Shape& shape) { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
 
@@ -59,6 +62,10 @@ void set_attribute(LaunchRecord& launch, CUlaunchAttributeID id,
     launch.dependent = value.programmaticStreamSerializationAllowed != 0;
   } else if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
     launch.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+  } else if (id == CU_LAUNCH_ATTRIBUTE_PRIORITY) {
+    launch.priority = value.priority;
+  } else if (id == kCarveout) {
+    std::memcpy(&launch.shared_carveout.emplace(), &value, sizeof(int));
   } else if (id != CU_LAUNCH_ATTRIBUTE_IGNORE) {
     misuse(CUDA_ERROR_NOT_SUPPORTED, "the fake lacks this attribute");
   }

@@ -37,9 +37,16 @@ char* bytes_at(CUdeviceptr address, std::size_t size) {
 }
 
 void describe_pointer(void* value, CUpointer_attribute attribute, CUdeviceptr address) {
+  for (const auto& [start, size] : state().pinned) {
+    if (attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE || address - start >= size) continue;
+    *static_cast<unsigned*>(value) = CU_MEMORYTYPE_HOST;
+    return;
+  }
   const auto* holder = holder_of(address);
   require(holder != nullptr);
-  if (attribute == CU_POINTER_ATTRIBUTE_CONTEXT) {
+  if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) {
+    *static_cast<unsigned*>(value) = CU_MEMORYTYPE_DEVICE;
+  } else if (attribute == CU_POINTER_ATTRIBUTE_CONTEXT) {
     *static_cast<CUcontext*>(value) = holder->second.context;
   } else if (attribute == CU_POINTER_ATTRIBUTE_BUFFER_ID) {
     *static_cast<unsigned long long*>(value) = holder->second.id;
@@ -64,7 +71,19 @@ CUdeviceptr allocate(std::size_t size, bool is_variable) {
   return address;
 }
 
+void make(const Copy& copy) {
+  if (copy.size > 0)
+    std::memmove(bytes_at(copy.to, copy.size), bytes_at(copy.from, copy.size), copy.size);
+}
+
 void serve_memory() {
+  SERVE(cuMemHostRegister, 6050).as([](void* start, std::size_t size, unsigned /*flags*/) {
+    working_context();
+    state().pinned[reinterpret_cast<CUdeviceptr>(start)] = size;
+  });
+  SERVE(cuMemHostUnregister, 4000).as([](void* start) {
+    require(state().pinned.erase(reinterpret_cast<CUdeviceptr>(start)) == 1);
+  });
   SERVE(cuMemGetInfo, 3020).as([](std::size_t* free, std::size_t* total) {
     working_context();
     *free = free_bytes();
@@ -93,8 +112,9 @@ void serve_memory() {
   });
   SERVE(cuMemcpyAsync, 4000)
       .as([](CUdeviceptr to, CUdeviceptr from, std::size_t size, CUstream on) {
-        const bool captured = stream_for_work(on).capture.has_value();
-        if (size > 0 && !captured) std::memmove(bytes_at(to, size), bytes_at(from, size), size);
+        auto& capture = stream_for_work(on).capture;
+        if (capture) return capture->copies.push_back({to, from, size});
+        make({to, from, size});
       });
 }
 

@@ -46,11 +46,18 @@ struct Resource {
   bool alive() const { return !released && context->id == context_id; }
 };
 
+struct Copy {
+  CUdeviceptr to;
+  CUdeviceptr from;
+  std::size_t size;
+};
+
 struct Capture {
   CUstreamCaptureMode mode;
   std::thread::id thread;
   bool invalidated = false;
   std::vector<LaunchRecord> launches{};
+  std::vector<Copy> copies{};
 };
 
 }  // namespace cukiln::fake
@@ -85,9 +92,10 @@ struct CUgraphNode_st {
   CUfunction function;
 };
 
-/// Only a chain of kernels.
+/// Only a chain of kernels, and the copies of a capture.
 struct CUgraph_st : cukiln::fake::Resource {
   std::vector<cukiln::fake::LaunchRecord> launches{};
+  std::vector<cukiln::fake::Copy> copies{};
   std::list<CUgraphNode_st> nodes{};
 };
 
@@ -130,6 +138,8 @@ struct State {
   /// The legacy stream of a context has no thread; its per-thread streams have.
   std::map<std::pair<unsigned long long, std::thread::id>, CUstream> default_streams;
   std::map<CUdeviceptr, Memory> memory;
+  /// The sizes of the registered ranges of host memory.
+  std::map<CUdeviceptr, std::size_t> pinned;
   std::vector<LaunchRecord> launches;
   std::vector<std::string> calls;
   std::vector<std::string> misuses;
@@ -172,6 +182,7 @@ void set_attribute(LaunchRecord& launch, CUlaunchAttributeID id,
 void queue(const LaunchRecord& launch, CUstream handle);
 
 CUdeviceptr allocate(std::size_t size, bool is_variable);
+void make(const Copy& copy);
 
 void add_function(const char* name, int version, void* address);
 CUresult enter(const char* name, const std::function<void()>& body);

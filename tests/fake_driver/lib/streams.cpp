@@ -60,7 +60,8 @@ void serve_capture() {
     const auto capture = std::exchange(usable_stream(handle).capture, std::nullopt);
     require(capture.has_value(), CUDA_ERROR_ILLEGAL_STATE);
     require(!capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
-    *graph = &state().graphs.emplace_back(CUgraph_st{new_resource(), capture->launches});
+    *graph = &state().graphs.emplace_back(
+        CUgraph_st{new_resource(), capture->launches, capture->copies});
   });
 }
 
