@@ -28,7 +28,10 @@ foreach(part IN LISTS worker_parts runner_parts shared_parts api_parts)
   endif()
 endforeach()
 
-file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp *.h *.cuh ../include/*.h* ../tools/worker/*.cpp)
+include(source/stand_ins/embed.cmake)
+
+file(GLOB_RECURSE code CONFIGURE_DEPENDS *.?pp *.cuh ../include/*.h* ../tools/worker/*.cpp)
+list(APPEND code ${stand_in_files})
 set(generator ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake)
 add_custom_command(OUTPUT build_id.cpp DEPENDS ${code} ${generator}
   COMMAND ${CMAKE_COMMAND} -Dversion=${PROJECT_VERSION} "-Dfiles=${code}" -P ${generator} VERBATIM)
@@ -36,7 +39,9 @@ target_sources(cukiln_support PRIVATE build_id.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_id.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Unoptimized, the hash would be most of a cache hit.
+# Unoptimized, reading a source would take longer than compiling it, and the hash would be most of a
+# cache hit.
+target_compile_options(cukiln_source PRIVATE -O2)
 set_source_files_properties(support/digest.cpp PROPERTIES COMPILE_OPTIONS -O2)
 # These set up fmt before they include it, which an earlier file of a joined unit would defeat.
 set_source_files_properties(support/logger.cpp support/text.cpp

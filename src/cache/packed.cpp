@@ -24,6 +24,7 @@ struct PackedInput {
   std::optional<std::uint32_t> root;
   std::string path;
   std::optional<Digest> content;
+  std::uint32_t file_number = 0;
 };
 
 struct PackedArtifact {
@@ -53,6 +54,7 @@ struct cukiln::Tags<cukiln::compile::PackedInput> {
     field(1, it.root);
     field(2, it.path);
     field(3, it.content);
+    field(4, it.file_number);
   }
 };
 
@@ -72,7 +74,8 @@ std::string artifact_bytes(const Artifact& artifact, const Unit& unit) {
   const Roots roots = portable_roots(unit.given);
   for (const Dependency& input : artifact.inputs) {
     if (unit.roots.is_toolkit(input.root)) continue;
-    PackedInput& it = packed.inputs.emplace_back(PackedInput{{}, input.path, input.content});
+    PackedInput& it =
+        packed.inputs.emplace_back(PackedInput{{}, input.path, input.content, input.file_number});
     if (input.root != Roots::kNone) {
       it.root = input.root - unit.roots.toolkit_count();
     } else if (const auto root = roots.root_of(input.path); root != Roots::kNone) {
@@ -92,6 +95,7 @@ std::optional<Artifact> artifact_from(std::string_view bytes) {
     input.root = it.root.value_or(Roots::kNone);
     input.path = std::move(it.path);
     input.content = it.content;
+    input.file_number = it.file_number;
   }
   return std::move(packed->artifact);
 }

@@ -110,8 +110,11 @@ Reply BatchRunner::compile(const Batch& batch, bool more_are_queued) const {
     return Reply::failure(Outcome::unavailable, missing_nvrtc_advice(settings));
   }
   const auto start = Clock::now();
-  Reply reply = workers.build(order_for(batch, toolchain, more_are_queued), first.unit->key,
-                              [&] { return is_cancelled(batch); });
+  Order order = order_for(batch, toolchain, more_are_queued);
+  if (const auto& disk = settings.disk)
+    order.cache = {disk->folder, disk->max_bytes, disk->is_default};
+  Reply reply = workers.build(order, first.unit->key, [&] { return is_cancelled(batch); });
+  for (const auto& note : reply.notes) log.write(LogLevel::info, note);
   log.debug("compiling {} and {} more took {:.0f} ms", first.label(), batch.size() - 1,
             std::chrono::duration<double, std::milli>(Clock::now() - start).count());
   return reply;

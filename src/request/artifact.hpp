@@ -12,8 +12,6 @@
 
 namespace cukiln::compile {
 
-constexpr std::uint32_t kArtifactVersion = 1;
-
 struct Param {
   enum class Kind : std::uint8_t {
     number,   ///< Of the type `scalar`.

@@ -91,6 +91,7 @@ std::string demangled(std::string_view symbol) {
       abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
   if (!plain) return text;
   text = replaced(plain.get(), "(anonymous namespace)::", "");
+  text = replaced(text, "__nvcc_", "");  // as in `pow`, which the worker renames
   // NVRTC puts what has internal linkage in a namespace of its own making.
   if (text.starts_with("_INTERNAL_") && contains(text, "::")) text.erase(0, text.find("::") + 2);
   return text;

@@ -1,6 +1,7 @@
 // What a worker is asked, and what it answers. It speaks first, with `worker_greeting`.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -15,6 +16,15 @@ namespace cukiln::compile {
 
 inline std::string worker_greeting() { return std::string("cukiln-worker ").append(build_id()); }
 
+/// The disk cache, where a worker keeps the steps of a compile that a later one can start from.
+struct CacheFolder {
+  std::string path;
+  std::uint64_t max_bytes = 0;
+  bool is_default = false;
+
+  static auto fields(auto& self) { return std::tie(self.path, self.max_bytes, self.is_default); }
+};
+
 struct Order {
   Toolchain toolchain;
   Recipe recipe;
@@ -23,9 +33,11 @@ struct Order {
   std::vector<SeenFile> snapshot;
   /// More orders for this recipe are likely, so a precompiled header may pay.
   bool expect_more = false;
+  std::optional<CacheFolder> cache{};
 
   static auto fields(auto& self) {
-    return std::tie(self.toolchain, self.recipe, self.names, self.snapshot, self.expect_more);
+    return std::tie(self.toolchain, self.recipe, self.names, self.snapshot, self.expect_more,
+                    self.cache);
   }
 };
 
@@ -45,6 +57,8 @@ struct Reply {
   bool source_is_bad = false;
   /// After several names were built: each alone might have come out otherwise.
   bool names_interfere = false;
+  /// For the log, about what made the compile slower.
+  std::vector<std::string> notes;
 
   static Reply failure(Outcome outcome, std::string message) {
     Reply reply;
@@ -55,7 +69,7 @@ struct Reply {
 
   static auto fields(auto& self) {
     return std::tie(self.outcome, self.message, self.artifact, self.files, self.suspects,
-                    self.source_is_bad, self.names_interfere);
+                    self.source_is_bad, self.names_interfere, self.notes);
   }
 };
 

@@ -24,7 +24,8 @@ struct Toolchain {
   int cuda_major = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.nvrtc, self.nvjitlink, self.device_runtime, self.include_dirs);
+    return std::tie(self.nvrtc, self.nvjitlink, self.device_runtime, self.include_dirs,
+                    self.nvrtc_build);
   }
 };
 

@@ -171,39 +171,10 @@ class Lexer {
 
 }  // namespace
 
-std::string with_plain_lines(std::string_view text) {
-  std::string lines(text);
-  bool ends_in_lf = false;
-  for (auto c = lines.rbegin(); c != lines.rend(); ++c) {
-    ends_in_lf = *c == '\n' || (*c == '\r' && ends_in_lf);
-    if (*c == '\r' && !ends_in_lf) *c = '\n';
-  }
-  std::string out;
-  std::string splices;
-  for (std::size_t at = 0; at < lines.size();) {
-    for (const std::size_t end = after_splices(lines, at); at < end; ++at) {
-      if (lines[at] != ' ' && lines[at] != '\t') splices += lines[at];
-    }
-    if (at == lines.size()) break;
-    const bool is_in_word = !out.empty() && is_word_char(out.back()) && is_word_char(lines[at]);
-    if (!is_in_word) out += std::exchange(splices, {});
-    out += lines[at++];
-  }
-  return out + splices;
-}
-
 std::vector<Token> lex(std::string_view text) { return Lexer(text, 1).run(true); }
 
 std::vector<Token> lex_directive(const Token& directive) {
   return Lexer(directive.text.substr(1), directive.line).run(false);
-}
-
-std::string spelling(const Token& token) {
-  std::string result;
-  for (std::size_t at = 0; (at = after_splices(token.text, at)) < token.text.size(); ++at) {
-    result += token.text[at];
-  }
-  return result;
 }
 
 }  // namespace cukiln::source

@@ -30,19 +30,11 @@ struct Token {
 
 using Tokens = std::span<const Token>;
 
-/// The same code with lines that NVRTC and `lex` read as GCC reads the original. A lone CR becomes
-/// LF, a splice loses the blanks after its backslash, and one within a word moves to the word's
-/// end.
-std::string with_plain_lines(std::string_view text);
-
 /// The tokens of any bytes, without comments, in linear time. A literal that is never closed ends
 /// with its line; a comment or a raw string, with the text.
 std::vector<Token> lex(std::string_view text);
 
 /// The tokens of a directive after its `#`, so that the first is its name.
 std::vector<Token> lex_directive(const Token& directive);
-
-/// The text of a token without line splices.
-std::string spelling(const Token& token);
 
 }  // namespace cukiln::source

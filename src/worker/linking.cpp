@@ -39,6 +39,8 @@ void absorb(Object& whole, Object& part) {
   std::ranges::copy_if(part.declarations, std::back_inserter(whole.declarations),
                        [](const auto& kernel) { return !kernel.is_template; });
   whole.types.merge(part.types);
+  whole.has_time = whole.has_time || part.has_time;
+  whole.paths.merge(part.paths);
   whole.linked_ptx.push_back(part.ptx);
 }
 

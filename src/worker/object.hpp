@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "source/kernels.hpp"
+#include "source/read/kernels.hpp"
 
 namespace cukiln::compile {
 
@@ -18,6 +19,11 @@ struct Object {
   std::string raw_log;
   /// The host code that was left out, a line for each piece.
   std::vector<std::string> set_aside;
+  /// The code has the time of its compile in it, and may have these paths.
+  bool has_time = false;
+  std::set<std::string> paths;
+  /// For cukiln's own log.
+  std::vector<std::string> notes;
 
   /// `ptx` is the user's own.
   bool is_ptx = false;

@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "request/arch.hpp"
+#include "store/disk_store.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
-#include "worker/cuda_build.hpp"
 #include "worker/describe/describe.hpp"
 #include "worker/interference.hpp"
 #include "worker/linking.hpp"
+#include "worker/translate/compile_cuda.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -28,25 +29,18 @@ std::vector<std::string_view> written_for(const Order& order, const HeaderFiles&
   return texts;
 }
 
-// Notes under which conditions the artifact may be used again.
-void record_inputs(Artifact& artifact, Reply& reply, const Order& order, const HeaderFiles& files) {
-  const auto texts = written_for(order, files);
-  const auto is_written = [&](std::string_view word) {
-    return std::ranges::any_of(texts, [&](auto text) { return contains(text, word); });
-  };
-  if (is_written("__DATE__") || is_written("__TIME__") || is_written("__TIMESTAMP__")) {
-    artifact.is_reproducible = false;
-  }
-  // A path can be folded into a constant, and PTX spells its strings as numbers.
-  const bool may_hide_paths = is_written("__FILE__") || is_written("__BASE_FILE__") ||
-                              is_written("__builtin_FILE") ||
-                              (artifact.cubin.empty() && contains(artifact.ptx, "$str"));
+// A result holds only where it was made if it has a path in it, or if the user spelled one out.
+std::vector<Anchor> anchors_for(const std::set<std::string>& paths, const Order& order,
+                                const HeaderFiles& files) {
+  auto texts = written_for(order, files);
+  texts.insert(texts.end(), paths.begin(), paths.end());
+  for (const MacroOption& macro : order.recipe.options.macros) texts.emplace_back(macro.value);
+  std::vector<Anchor> anchors;
   for (const auto& folder : files.roots().folders()) {
-    artifact.anchors.push_back({folder, may_hide_paths || is_written(folder) ||
-                                            contains(artifact.ptx, folder) ||
-                                            contains(artifact.cubin, folder)});
+    anchors.push_back(
+        {folder, std::ranges::any_of(texts, [&](auto text) { return contains(text, folder); })});
   }
-  files.report(artifact.inputs, reply.files);
+  return anchors;
 }
 
 Order order_for_input(Order order, const Linked& input) {
@@ -75,10 +69,15 @@ Reply OrderHandler::handle(const Order& order) {
 }
 
 Reply OrderHandler::build(const Order& order, HeaderFiles& files) try {
-  Artifact artifact = describe(make_object(order, files));
-  artifact.is_reproducible = !frontend_ || frontend_->sees_headers();
+  Object object = make_object(order, files);
   Reply reply;
-  record_inputs(artifact, reply, order, files);
+  reply.notes = std::move(object.notes);
+  const bool has_time = object.has_time;
+  auto anchors = anchors_for(object.paths, order, files);
+  Artifact artifact = describe(std::move(object));
+  artifact.is_reproducible = !has_time;
+  artifact.anchors = std::move(anchors);
+  files.report(artifact.inputs, reply.files);
   reply.names_interfere =
       order.names.size() > 1 && kernels_may_interfere(artifact.ptx, written_for(order, files));
   reply.artifact = encode(artifact);
@@ -96,21 +95,29 @@ Reply OrderHandler::build(const Order& order, HeaderFiles& files) try {
 
 Object OrderHandler::make_object(const Order& order, HeaderFiles& files) {
   const Recipe& recipe = order.recipe;
+  const Logger silence(LogLevel::off);  // The library warns of a cache that can't be used.
+  std::optional<store::DiskStore> disk;
+  if (const auto& cache = order.cache)
+    disk.emplace(store::DiskOptions{cache->path, cache->max_bytes, cache->is_default}, silence);
+  const auto compile = [&](const Order& one) {
+    return compile_cuda(one, translator(order.toolchain), files, disk ? &*disk : nullptr);
+  };
+
   Object object;
   if (recipe.is_ptx) {
     object.arch = recipe.arch;
     object.ptx = recipe.code;
     object.is_ptx = true;
+    if (recipe.wants_debug_info()) object.paths = {recipe.name};
   } else {
-    object = build_cuda(order, frontend(order.toolchain), files);
+    object = compile(order);
   }
 
   if (!recipe.links.empty() || compiles_relocatable(recipe)) {
     std::vector<Object> compiled;
     for (const Linked& input : recipe.links) {
       if (input.format != Linked::Format::cuda) continue;
-      compiled.push_back(
-          build_cuda(order_for_input(order, input), frontend(order.toolchain), files));
+      compiled.push_back(compile(order_for_input(order, input)));
     }
     link(object, std::move(compiled), order, linker(order.toolchain));
   } else if (recipe.is_ptx && !order.toolchain.nvjitlink.empty() &&
@@ -120,8 +127,8 @@ Object OrderHandler::make_object(const Order& order, HeaderFiles& files) {
   return object;
 }
 
-Frontend& OrderHandler::frontend(const Toolchain& toolchain) {
-  return frontend_ ? *frontend_ : frontend_.emplace(toolchain.nvrtc);
+Translator& OrderHandler::translator(const Toolchain& toolchain) {
+  return translator_ ? *translator_ : translator_.emplace(toolchain.nvrtc);
 }
 
 const NvJitLink& OrderHandler::linker(const Toolchain& toolchain) {

@@ -4,9 +4,9 @@
 
 #include "request/order.hpp"
 #include "worker/header_files.hpp"
-#include "worker/nvidia/frontend.hpp"
 #include "worker/nvidia/nvjitlink.hpp"
 #include "worker/object.hpp"
+#include "worker/translate/translator.hpp"
 
 namespace cukiln::compile {
 
@@ -19,10 +19,10 @@ class OrderHandler {
  private:
   Reply build(const Order& order, HeaderFiles& files);
   Object make_object(const Order& order, HeaderFiles& files);
-  Frontend& frontend(const Toolchain& toolchain);
+  Translator& translator(const Toolchain& toolchain);
   const NvJitLink& linker(const Toolchain& toolchain);
 
-  std::optional<Frontend> frontend_;
+  std::optional<Translator> translator_;
   std::optional<NvJitLink> linker_;
   ToolkitFiles toolkit_;
 };

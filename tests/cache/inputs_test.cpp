@@ -93,6 +93,24 @@ TEST_F(Inputs, PragmaOnceTellsALinkFromACopy) {
   EXPECT_TRUE(gives(k(), 11111, Origin::disk));
 }
 
+TEST_F(Inputs, PrecompiledHeaderDoesNotOutliveALinkThatBecameACopy) {
+  const auto file = scratch.write("k.cu",
+                                  "#include \"a.h\"\n#include \"b.h\"\ntemplate <int N> __global__ "
+                                  "void k(int* p) { *p = V + N; }\n");
+  const auto a = scratch.write(
+      "a.h",
+      "#pragma once\n#ifdef V\n#undef V\n#define V 22220\n#else\n#define V 11110\n#endif\n// " +
+          std::string(100'000, 'x') + "\n");
+  fs::create_symlink(a, scratch / "b.h");
+  const Jit jit(jit_options);
+  EXPECT_TRUE(
+      gives(jit.program(Source::file(file), options).kernel("k<1>"), 11111, Origin::compiler));
+  fs::remove(scratch / "b.h");
+  fs::copy_file(a, scratch / "b.h");
+  EXPECT_TRUE(
+      gives(jit.program(Source::file(file), options).kernel("k<2>"), 22222, Origin::compiler));
+}
+
 TEST_F(Inputs, AreTheSameFromTheCompilerTheDiskAndAPack) {
   scratch.write("k.cu", "#include <cuda_fp16.h>\n#include \"v.h\"\n" + kStoreV);
   scratch.write("inc/v.h", "#define V 11111\n");

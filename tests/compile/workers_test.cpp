@@ -201,8 +201,10 @@ TEST_F(Workers, MistakeInTheSourceIsShownOnce) {
 }
 
 TEST_F(Workers, PrecompiledHeaderIsReusedUntilAHeaderChanges) {
-  const std::string padding = "// " + std::string(100'000, 'x') + "\n";
-  scratch.write("big.h", "#warning parsed\n#include \"v.h\"\n" + padding);
+  // Only a compile that parses the header gives its warning.
+  const std::string padding = std::string(100'000, 'x');
+  scratch.write("big.h", "#include \"v.h\"\n__device__ int " + padding +
+                             "() { int parsed; return parsed; }\n");
   scratch.write("v.h", "#define V 11110\n");
   const auto file = scratch.write(
       "k.cu", "#include \"big.h\"\ntemplate <int N> __global__ void k(int* p) { *p = V + N; }\n");

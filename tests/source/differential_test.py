@@ -1,7 +1,8 @@
 """Compiles hard cases with cukiln and with nvcc, and compares the code of each kernel.
 
-A file in cases/same must give nvcc's code with no warning. One in cases/told is beyond cukiln, and
-must give a warning or an error with the words of its first line.
+A file in cases/same must give nvcc's code with no warning. One in cases/library checks itself with
+static_assert, and must compile under both. One in cases/refused is beyond cukiln, and must give an
+error with the words of its first line.
 """
 import os
 import re
@@ -23,6 +24,10 @@ def kernels_in(ptx):
     return kernels
 
 
+def flags_of(case):
+    return "".join(re.findall(r"\A// flags: (.*)", case.read_text())).split()
+
+
 class Differential(unittest.TestCase):
     maxDiff = None
 
@@ -37,16 +42,19 @@ class Differential(unittest.TestCase):
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, check=False)
         return done, kernels_in(self.ptx.read_text())
 
-    def cukiln(self, case):
+    def nvcc(self, case, *more):
         return self.run_compiler(
-            os.environ["CUKILN"], "compile", case, "--arch", "compute_90", "--ptx", self.ptx)
+            "nvcc", "-arch=sm_90", "--expt-relaxed-constexpr", "-ptx", "-o", self.ptx, case, *more)
+
+    def cukiln(self, case, *more):
+        return self.run_compiler(
+            os.environ["CUKILN"], "compile", case, "--arch", "compute_90", "--ptx", self.ptx, *more)
 
     @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc to compare with")
     def test_kernels_are_those_of_nvcc(self):
         for case in sorted((CASES / "same").glob("*.cu")):
             with self.subTest(case.name):
-                done, expected = self.run_compiler(
-                    "nvcc", "-arch=sm_90", "--expt-relaxed-constexpr", "-ptx", "-o", self.ptx, case)
+                done, expected = self.nvcc(case)
                 self.assertTrue(expected, done.stderr)
                 done, actual = self.cukiln(case)
                 self.assertEqual(done.stderr, "")
@@ -55,11 +63,25 @@ class Differential(unittest.TestCase):
                     with self.subTest(name):
                         self.assertEqual(actual[name], code)
 
-    def test_differences_are_told(self):
-        cases = sorted((CASES / "told").glob("*.cu"))
+    def test_the_standard_library_is_the_hosts(self):
+        for case in sorted((CASES / "library").glob("*.cu")):
+            with self.subTest(case.name):
+                done, _ = self.cukiln(case, *(f"--option={flag}" for flag in flags_of(case)))
+                self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc to compare with")
+    def test_nvcc_agrees_with_the_library_cases(self):
+        for case in sorted((CASES / "library").glob("*.cu")):
+            with self.subTest(case.name):
+                done, _ = self.nvcc(case, *flags_of(case))
+                self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_the_rest_is_refused(self):
+        cases = sorted((CASES / "refused").glob("*.cu"))
         self.assertTrue(cases)
         for case in cases:
             with self.subTest(case.name):
                 done, _ = self.cukiln(case)
+                self.assertEqual(done.returncode, 3)
                 self.assertIn(case.read_text().splitlines()[0].removeprefix("// "), done.stderr)
-                self.assertRegex(done.stderr, rf"{case.name}\(\d+\): (warning|error)")
+                self.assertRegex(done.stderr, rf"{case.name}\(\d+\): (note|error)")

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 out=build/fuzz
 mkdir -p "$out/corpus"
 
-printf '#include "%s"\n' src/source/*.cpp src/ptx/{lexer,outline}.cpp \
+printf '#include "%s"\n' src/source/{.,*}/*.cpp src/ptx/{lexer,outline}.cpp \
   src/support/{digest,text}.cpp tests/source/properties.cpp >"$out/all.cpp"
 "${CXX:-clang++}" -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I. -Isrc -Iinclude \

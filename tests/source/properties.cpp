@@ -5,8 +5,12 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "fixture.hpp"
 #include "ptx/outline.hpp"
-#include "source/adapt.hpp"
+#include "source/lexer.hpp"
+#include "source/messages/diagnostics.hpp"
+#include "source/read/directives.hpp"
+#include "source/read/kernels.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::test {
@@ -29,31 +33,34 @@ std::string broken_by_lexer(std::string_view text) {
   return previous <= text.data() + text.size() ? "" : "tokens lie in the text";
 }
 
-// The compiler rejects a different line each time, which leads through every fate and message.
-std::string broken_by_adapter(std::string_view text) {
-  source::Input input;
-  input.name = "k.cu";
-  input.text = text;
-  input.headers = {{"own.h", "#pragma once\nstruct Own { int f() { return 1; } };\n"}};
-  input.read = [](const std::string&) { return std::nullopt; };
-  std::string broken;
-  std::size_t attempts = 0;
-  const auto reject = [&](const source::DeviceSource& device) {
-    if (device.text != text &&
-        line_breaks(device.text) != line_breaks(source::with_plain_lines(text))) {
-      broken = "lines keep their numbers";
-    }
-    auto lines = split(device.text, '\n');
-    if (lines.empty()) lines.emplace_back();
-    const std::size_t at = (text.size() + ++attempts) % lines.size();
-    return source::Attempt{
-        attempts == text.size() % 5,
-        formatted("k.cu({}): error: identifier \"a\" is undefined\n  {}\n  ^\n\n", at + 1,
-                  lines[at])};
-  };
-  source::Lessons lessons;
-  source::compile_device_code(input, reject, lessons);
-  return attempts <= 10 ? broken : "the compiles are few";
+std::string broken_by_filter(std::string_view text) {
+  const source::WordSet renamed{"A"};
+  const std::string code = source::filtered(text, {&renamed});
+  const bool has_plain_line_ends = !contains(text, "\r");
+  if (has_plain_line_ends && line_breaks(code) - line_breaks(text) > 1)
+    return "lines keep their numbers";
+  source::MacroTable macros;
+  const auto directives = source::directives_in(replaced(code, "\n", "\nN"));
+  for (const auto& directive : directives) macros.apply(directive);
+  macros.definitions_for(text);
+  return source::end_of_includes(code) <= code.size() ? "" : "the head lies in the text";
+}
+
+std::string broken_by_pruning(std::string_view text) {
+  PlainSource plain(text);
+  const source::Outline& outline = plain.outline;
+  source::Index next = 1;
+  for (source::Index index = 0; index < outline.size(); index = outline[index].members_end) {
+    if (outline[index].tokens.begin != next || outline[index].tokens.empty())
+      return "declarations follow each other";
+    next = outline[index].tokens.end;
+  }
+  if (next + 1 != outline.code.size()) return "each token is in a declaration";
+  if (outline.code.first_unmatched() != source::kNone) return {};
+  source::find_kernels(outline);
+  const Digest first = plain.reached_by("a<A>").written.tokens;
+  return plain.reached_by("a<A>").written.tokens == first ? ""
+                                                          : "the same names reach the same code";
 }
 
 std::string broken_by_ptx_reader(std::string_view text) {
@@ -67,7 +74,8 @@ std::string broken_by_ptx_reader(std::string_view text) {
 
 std::string broken_property(std::string_view text) {
   source::parse_log(text);
-  return broken_by_lexer(text) + broken_by_adapter(text) + broken_by_ptx_reader(text);
+  return broken_by_lexer(text) + broken_by_filter(text) + broken_by_pruning(text) +
+         broken_by_ptx_reader(text);
 }
 
 }  // namespace cukiln::test

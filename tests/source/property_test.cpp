@@ -1,11 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <random>
 
 #include "properties.hpp"
-#include "source/condition.hpp"
-#include "source/macros.hpp"
-#include "source/preprocessor.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::source {
@@ -22,17 +20,6 @@ constexpr std::string_view kPieces =
     "\n#pragma push_macro(\"A\")\n|\n#pragma pop_macro(\"A\")\n|int a;|void b() {}|struct A {|};|"
     ".entry|.param|.u64|.global|\xff";
 
-std::string preprocessed(std::string_view text) {
-  Input input;
-  input.name = "k.cu";
-  input.text = text;
-  input.read = [](const std::string&) { return std::nullopt; };
-  const auto unit = preprocess(input);
-  std::vector<std::string> parts;
-  for (const Token& token : unit->tokens) parts.push_back(spelling(token));
-  return joined(parts, " ");
-}
-
 TEST(Properties, HoldForAnyMixOfPieces) {
   const auto pieces = split(kPieces, '|');
   std::mt19937 random(1);
@@ -45,42 +32,30 @@ TEST(Properties, HoldForAnyMixOfPieces) {
   }
 }
 
-TEST(Properties, AConditionHasTheValueThatCGivesIt) {
+// Brackets that match, so that each case gets as far as the code that is kept.
+TEST(Properties, HoldForAnyMixOfDeclarations) {
+  const auto pieces = split(
+      "a|b|A|::|std::string|int|auto|const|static|constexpr|struct|enum|namespace|using|template|<|"
+      ">|"
+      "typedef|operator|virtual|friend|requires|try|catch|throw|sizeof|;|;|;|,|:|=|*|~|->|0|\"\"|"
+      "__attribute__((global))|__attribute__((device))|__attribute__((host))|__attribute__|"
+      "template <class A>|template <>|struct a|void b|[[gnu::a]]",
+      '|');
   std::mt19937 random(2);
-  for (int round = 0; round < 500; ++round) {
-    const auto pick = [&] { return static_cast<int>(random() % 4); };
-    const int a = pick();
-    const int b = pick();
-    const int c = pick();
-    const auto value = [&](std::string_view pattern) {
-      const std::string text = vformatted(pattern, fmt::make_format_args(a, b, c));
-      return evaluate_condition(lex(text));
-    };
-    ASSERT_EQ(value("{0} + {1} * {2} > 0x4"), a + b * c > 4);
-    ASSERT_EQ(value("{0} - {1} - {2} < 0"), a - b - c < 0);
-    ASSERT_EQ(value("{0} || {1} && !{2}"), a != 0 || (b != 0 && c == 0));
-    ASSERT_EQ(value("{0} << {1} >> {2} & 1L"), (a << b >> c & 1) != 0);
-    ASSERT_EQ(value("{0} ? {1} : {2} == unknown"), a != 0 ? b != 0 : c == 0);
+  const std::function<std::string(int)> mix = [&](int depth) {
+    std::string text;
+    for (auto count = random() % (depth == 0 ? 40 : 8); count > 0; --count) {
+      const auto kind = random() % 12;
+      text += kind < 3 && depth < 3 ? formatted("{} {}{}", "({{"[kind], mix(depth + 1), ")}}"[kind])
+                                    : std::string(pieces[random() % pieces.size()]);
+      text += ' ';
+    }
+    return text;
+  };
+  for (int round = 0; round < 5000; ++round) {
+    const std::string text = mix(0);
+    ASSERT_EQ(test::broken_property(text), "") << text;
   }
-}
-
-TEST(Macros, ExpandAsTheStandardSays) {
-  EXPECT_EQ(preprocessed("#define A A B\n#define B A\nA"), "A A");
-  EXPECT_EQ(preprocessed("#define F(x) G\n#define G(y) [y]\nF(1)(2) F"), "[ 2 ] F");
-  EXPECT_EQ(preprocessed("#define N 4\n#define P(a, b) a##b #a a\nP(N, 1) P(, z)"),
-            "N1 \"N\" 4 z \"\"");
-  EXPECT_EQ(preprocessed("#define V(a, ...) f(a __VA_OPT__(,) __VA_ARGS__)\nV(1) V((1, 2), 3)"),
-            "f ( 1 ) f ( ( 1 , 2 ) , 3 )");
-  EXPECT_EQ(preprocessed("#define V(a, ...) f(a, ##__VA_ARGS__)\nV(1) V(1, 2)"),
-            "f ( 1 ) f ( 1 , 2 )");
-}
-
-TEST(Macros, ThatExplodeAreGivenUpOn) {
-  std::string text = "#define M0 x\n";
-  for (int level = 1; level <= 60; ++level) {
-    text += formatted("#define M{} M{} M{}\n", level, level - 1, level - 1);
-  }
-  EXPECT_THROW(preprocessed(text + "M60"), TooComplex);
 }
 
 }  // namespace

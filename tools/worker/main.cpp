@@ -56,7 +56,6 @@ int main() {
   cukiln::compile::prepare_heap_for_nvrtc();
   const rlimit no_core_file{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_file);
-  HeaderHook::install();
 
   const cukiln::Channel& parent = cukiln::channel_to_parent();
   if (!parent.send(cukiln::compile::worker_greeting())) {

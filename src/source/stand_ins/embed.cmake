@@ -1,5 +1,4 @@
-# Makes the files in include/ part of the library. In src/CMakeLists.txt, after the layers:
-#   include(source/stand_ins/embed.cmake)
+# Makes the files in include/ part of the worker.
 set(folder ${CMAKE_CURRENT_LIST_DIR}/include)
 file(GLOB_RECURSE stand_in_files CONFIGURE_DEPENDS ${folder}/*)
 list(FILTER stand_in_files EXCLUDE REGEX "/\\.[^/]*$")

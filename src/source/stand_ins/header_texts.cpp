@@ -176,10 +176,8 @@ WordTable all_stand_ins() {
       formatted("#define __CUKILN_GLIBCXX_DATE {}\n#define __CUKILN_GLIBC_MINOR {}\n", __GLIBCXX__,
                 __GLIBC_MINOR__);
   WordTable texts = {
-    {"cukiln/library_versions.h", versions},
-#if __has_include("stand_in_files.inc")
+      {"cukiln/library_versions.h", versions},
 #include "stand_in_files.inc"
-#endif
   };
   texts.merge(included_stand_ins());
   texts.merge(empty_stand_ins());

@@ -21,7 +21,7 @@ std::vector<MissingMacros> missing_macros() {
   return {
       {"",
        "linux unix __OPTIMIZE__ __NO_INLINE__ __PIC__ __PIE__ __pic__ __pie__ __VERSION__ "
-       "__FILE_NAME__ __GXX_ABI_VERSION __STDCPP_THREADS__ __STDC_ISO_10646__ __STDC_UTF_16__ "
+       "__FILE_NAME__ __STDCPP_THREADS__ __STDC_ISO_10646__ __STDC_UTF_16__ "
        "__STDC_UTF_32__ __STDC_IEC_559_COMPLEX__ __GCC_IEC_559 "
        "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 "
        "__GCC_ATOMIC_INT_LOCK_FREE __GCC_ATOMIC_LLONG_LOCK_FREE __FLT16_MAX__ __FLT16_MANT_DIG__ "

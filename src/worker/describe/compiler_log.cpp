@@ -82,7 +82,7 @@ std::string_view linking_hint(std::string_view log) {
       contains(log, "requires separate compilation mode") || contains(log, "'__cudaCDP")) {
     return "\nnote: launching a kernel from a kernel needs the option -rdc=true";
   }
-  if (contains(log, "Unresolved extern function") && !contains(log, "is a host function")) {
+  if (contains(log, "Unresolved extern function") && !contains(log, "): note: ")) {
     return "\nnote: define it in this source, or link the file that does";
   }
   return {};

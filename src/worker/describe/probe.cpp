@@ -5,14 +5,15 @@
 
 namespace cukiln::compile {
 
-MemoryHeader probe_header() {
+std::string probe_declaration() {
   // A variable is cheaper than a kernel, but variable templates came with C++14.
-  return {"cukiln-probe.h", formatted("#if __cplusplus >= 201402L\n"
-                                      "template <class> __device__ char {0};\n"
-                                      "#else\n"
-                                      "template <class> __global__ void {0}() {{}}\n"
-                                      "#endif\n",
-                                      kProbeName)};
+  return formatted(
+      "#if __cplusplus >= 201402L\n"
+      "template <class> __device__ char {0};\n"
+      "#else\n"
+      "template <class> __global__ void {0}() {{}}\n"
+      "#endif\n",
+      kProbeName);
 }
 
 std::string probe_expression(std::string_view kernel) {

@@ -7,14 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "request/recipe.hpp"
-
 namespace cukiln::compile {
 
 constexpr std::string_view kProbeName = "__cukiln_signature";
 
-/// Declares the probe. It must be included before the source.
-MemoryHeader probe_header();
+/// It must come before the source.
+std::string probe_declaration();
 
 /// The name expression that asks for a kernel's type.
 std::string probe_expression(std::string_view kernel);

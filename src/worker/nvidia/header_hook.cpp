@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "support/digest.hpp"
+#include "request/inputs.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::compile {
@@ -14,7 +14,15 @@ namespace {
 
 // NVRTC compiles on the thread that calls it.
 thread_local HeaderHook* active_hook = nullptr;
-bool hook_is_installed = false;
+
+std::FILE* stream_into(std::string& text) {
+  cookie_io_functions_t functions{};
+  functions.write = [](void* cookie, const char* bytes, std::size_t size) {
+    static_cast<std::string*>(cookie)->append(bytes, size);
+    return static_cast<ssize_t>(size);
+  };
+  return ::fopencookie(&text, "w", functions);
+}
 
 }  // namespace
 
@@ -22,10 +30,10 @@ HeaderHook::HeaderHook(HeaderLookup lookup, int pch) : lookup_(std::move(lookup)
   active_hook = this;
 }
 
-HeaderHook::~HeaderHook() { active_hook = nullptr; }
-
-void HeaderHook::install() { hook_is_installed = true; }
-bool HeaderHook::is_installed() { return hook_is_installed; }
+HeaderHook::~HeaderHook() {
+  if (!outputs_.empty()) std::fflush(nullptr);  // After a fatal error NVRTC leaves its files open.
+  active_hook = nullptr;
+}
 
 std::optional<std::FILE*> HeaderHook::open(const char* path, const char* mode) {
   if (active_hook == nullptr) return std::nullopt;
@@ -34,6 +42,10 @@ std::optional<std::FILE*> HeaderHook::open(const char* path, const char* mode) {
     active_hook->pch_is_open_ = true;
     const auto own_path = formatted("/proc/self/fd/{}", active_hook->pch_);
     return ::fdopen(::open(own_path.c_str(), mode[0] == 'r' ? O_RDONLY : O_RDWR), mode);
+  }
+  if (const auto output = active_hook->outputs_.find(name); output != active_hook->outputs_.end()) {
+    active_hook->sizes_[name] = 0;
+    return stream_into(*output->second);
   }
   if (mode[0] != 'r' || name.starts_with("/proc/") || name.starts_with("/sys/")) {
     return std::nullopt;
@@ -50,6 +62,7 @@ std::FILE* HeaderHook::open_header(const std::string& path) {
     return nullptr;
   }
   sizes_[path] = text->size();
+  if (path.starts_with('/')) identities_.insert(file_identity(path));
   return ::fmemopen(const_cast<char*>(text->empty() ? "" : text->data()), text->size(), "r");
 }
 
@@ -58,6 +71,11 @@ std::optional<int> HeaderHook::status(const char* path, struct stat* result) {
   const std::string name = path;
   // NVRTC would try to delete an old one, so it is not there until it has been opened.
   if (name == kPchPath && active_hook->pch_is_open_) return ::fstat(active_hook->pch_, result);
+  // NVRTC never opens a header whose inode it has seen with `#pragma once`, but it is an input too.
+  if (name.starts_with('/') && !active_hook->sizes_.contains(name) &&
+      active_hook->identities_.contains(file_identity(name))) {
+    if (std::FILE* file = active_hook->open_header(name)) std::fclose(file);
+  }
   const auto served = active_hook->sizes_.find(name);
   if (served == active_hook->sizes_.end()) return std::nullopt;
   // `#pragma once` goes by the inode, so a real file keeps its own.

@@ -1,6 +1,6 @@
 // NVRTC can't list the files that it reads, but it opens each with libc's `fopen`, and then checks
 // with `__xstat` that it is a regular file. The worker defines both, and passes their calls here.
-// That is observed behaviour, not a documented one, so `Frontend` tests it.
+// That is observed behaviour, not a documented one, so `preprocess` tests it.
 #pragma once
 
 #include <sys/stat.h>
@@ -9,8 +9,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+
+#include "support/digest.hpp"
 
 namespace cukiln::compile {
 
@@ -18,21 +21,19 @@ namespace cukiln::compile {
 using HeaderLookup = std::function<std::optional<std::string_view>(const std::string& path)>;
 
 /// While one lives, the worker's NVRTC sees no headers but those that `lookup` gives it.
-/// In any other program it does nothing.
 class HeaderHook {
  public:
   /// A name for the precompiled header, which lives in memory and so can never be left behind.
   static constexpr const char* kPchPath = "/cukiln/headers.pch";
 
   /// `pch` is the descriptor behind `kPchPath`, if any.
-  HeaderHook(HeaderLookup lookup, int pch);
+  explicit HeaderHook(HeaderLookup lookup, int pch = -1);
   HeaderHook(const HeaderHook&) = delete;
   HeaderHook& operator=(const HeaderHook&) = delete;
   ~HeaderHook();
 
-  /// Called once by a program that passes its calls to the two functions below.
-  static void install();
-  static bool is_installed();
+  /// What NVRTC writes to `path` goes to `text`, which must outlive this object.
+  void capture(const std::string& path, std::string& text) { outputs_[path] = &text; }
 
   /// Each returns nothing for a call that is libc's to answer.
   static std::optional<std::FILE*> open(const char* path, const char* mode);
@@ -44,7 +45,9 @@ class HeaderHook {
   HeaderLookup lookup_;
   int pch_;
   bool pch_is_open_ = false;
-  std::map<std::string, std::size_t> sizes_;  // of the headers that were served
+  std::map<std::string, std::size_t> sizes_;  // of the files that were opened
+  std::set<Digest> identities_;
+  std::map<std::string, std::string*> outputs_;
 };
 
 }  // namespace cukiln::compile

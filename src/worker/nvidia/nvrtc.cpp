@@ -61,6 +61,10 @@ struct Nvrtc::Api {
 #undef CUKILN_NVRTC
   using PchStatus = nvrtcResult (*)(nvrtcProgram);  // from 12.8
   PchStatus pch_status = library.find<PchStatus>("nvrtcGetPCHCreateStatus");
+  using SetPchHeap = nvrtcResult (*)(std::size_t);
+  SetPchHeap set_pch_heap = library.find<SetPchHeap>("nvrtcSetPCHHeapSize");
+  using PchHeapNeeded = nvrtcResult (*)(nvrtcProgram, std::size_t*);
+  PchHeapNeeded pch_heap_needed = library.find<PchHeapNeeded>("nvrtcGetPCHHeapSizeRequired");
 };
 
 Nvrtc::Nvrtc(const std::string& path) : api_(std::make_unique<Api>(path)) {
@@ -77,6 +81,9 @@ Nvrtc::Nvrtc(const std::string& path) : api_(std::make_unique<Api>(path)) {
       formatted("libnvrtc-builtins.so.{}.{}", major, minor));
   if (std::filesystem::exists(builtins)) const SharedLibrary opened(builtins);
 
+  // It is address space until it is used. The default of 256 MiB is too small for CuTe.
+  if (has_pch()) api_->set_pch_heap(kPchHeapBytes);
+
   int count = 0;
   api_->nvrtcGetNumSupportedArchs(&count);
   capabilities_.resize(static_cast<std::size_t>(count));
@@ -92,7 +99,11 @@ NvrtcOutput Nvrtc::compile(const NvrtcInput& input) const {
   const Api& api = *api_;
   const auto codes = c_strings(input.headers, &MemoryHeader::code);
   const auto names = c_strings(input.headers, &MemoryHeader::name);
-  const auto options = c_strings(input.options, std::identity{});
+  auto options = c_strings(input.options, std::identity{});
+  if (version_ >= 1209) {
+    options.push_back("--no-cache");  // or NVRTC would start the driver
+    options.push_back("--frandom-seed=0");
+  }
 
   nvrtcProgram program = nullptr;
   nvrtcResult result =
@@ -112,6 +123,7 @@ NvrtcOutput Nvrtc::compile(const NvrtcInput& input) const {
   if (result == NVRTC_ERROR_INVALID_OPTION) throw ArgumentError(std::string(trimmed(output.log)));
   if (result == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE) throw UnavailableError(output.log);
   output.made_pch = has_pch() && api.pch_status(program) == NVRTC_SUCCESS;
+  if (has_pch() && !output.made_pch) api.pch_heap_needed(program, &output.pch_heap_needed);
   output.ok = result == NVRTC_SUCCESS;
   if (!output.ok) {
     if (trimmed(output.log).empty()) output.log = api.nvrtcGetErrorString(result);

@@ -25,11 +25,18 @@ struct NvrtcOutput {
   /// One for each name expression.
   std::vector<std::string> symbols;
   bool made_pch = false;
+  std::size_t pch_heap_needed = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.ok, self.log, self.ptx, self.cubin, self.lto_ir, self.symbols);
+  }
 };
 
 /// The NVRTC library, opened at run time.
 class Nvrtc {
  public:
+  static constexpr std::size_t kPchHeapBytes = std::size_t{2} << 30;
+
   /// Throws `UnavailableError`.
   explicit Nvrtc(const std::string& path);
   ~Nvrtc();

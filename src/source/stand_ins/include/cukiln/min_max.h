@@ -23,7 +23,7 @@ __CUKILN_CONSTEXPR const _Tp& max(const _Tp& __x, const _Tp& __y, _Less __less) 
 #define __CUKILN_BEST_OF_LIST(__name, __parameters, __is_better)        \
   __CUKILN_FUNCTION _Tp __name __parameters {                           \
     const _Tp* __best = __all.begin();                                  \
-    for (const _Tp* __one = __best + 1; __one < __all.end(); ++__one) { \
+    for (const _Tp* __one = __best; ++__one != __all.end();) {          \
       if (__is_better) __best = __one;                                  \
     }                                                                   \
     return *__best;                                                     \

@@ -21,6 +21,7 @@
 
 // The compilers and their libraries.
 #define __NVCC__ 1
+#define __GXX_ABI_VERSION (1005 + __CUKILN_GCC_MAJOR)
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define CUDA_DOUBLE_MATH_FUNCTIONS 1
 #define __GNUC__ __CUKILN_GCC_MAJOR

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "source/read/code.hpp"
+
+namespace cukiln::source {
+
+/// How much of a declaration the compiler gets.
+enum class Kept : std::uint8_t {
+  nothing,
+  name,       ///< An alias or a variable that only the host has. It still hides others of its name.
+  signature,  ///< A host function. It still takes part in overloading, and can't be called.
+  trap,       ///< A `__host__ __device__` function whose body is the host's. A call is an error.
+  whole,      ///< For a record, with those of its members that are kept.
+};
+
+/// What kept code names and the source's headers don't declare.
+struct Lacks {
+  std::set<std::string> std_names;
+  bool cuda_std = false;
+  bool thrust = false;
+  bool device_runtime = false;
+
+  /// Whether that added any.
+  bool add(const Lacks& more) {
+    const Lacks before = *this;
+    std_names.insert(more.std_names.begin(), more.std_names.end());
+    cuda_std = cuda_std || more.cuda_std;
+    thrust = thrust || more.thrust;
+    device_runtime = device_runtime || more.device_runtime;
+    return !(*this == before);
+  }
+  friend bool operator==(const Lacks&, const Lacks&) = default;
+};
+
+struct Selection {
+  /// By declaration.
+  std::vector<Kept> kept;
+  /// By declaration: the token that first reached it, or `kNone` for one that is kept unasked.
+  std::vector<Index> reached_from;
+  /// The first tokens of those parts of host functions that device code has the types of.
+  std::set<Index> known_parts;
+  /// Of the virtual functions that are kept, with 0 for a destructor.
+  std::set<Symbol> virtual_names;
+  Lacks lacks;
+};
+
+}  // namespace cukiln::source

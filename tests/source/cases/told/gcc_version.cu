@@ -1,4 +1,0 @@
-// '__GNUC__' depends on the host's GCC
-#if __GNUC__ >= 13
-__device__ int value = 1;
-#endif
