@@ -6,6 +6,7 @@
 #include <cukiln/argument.hpp>
 #include <cukiln/info.hpp>
 #include <cukiln/launch_config.hpp>
+#include <cukiln/signature.hpp>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -32,6 +33,10 @@ class CUKILN_API Kernel {
   /// Checks the shape and the arguments, throwing `ArgumentError`, and queues the kernel.
   template <class... Args>
   void launch(const LaunchConfig& config, const Args&... args) const {
+    constexpr detail::Signature types = detail::Signature::of<Args...>();
+    if constexpr (types.exists()) {
+      if (launch_if_exact(types, config, detail::passed_value(args)...)) return;
+    }
     launch_with(config, std::array<Argument, sizeof...(Args)>{Argument(args)...});
   }
 
@@ -69,6 +74,15 @@ class CUKILN_API Kernel {
  private:
   friend struct detail::Access;
   explicit Kernel(std::shared_ptr<detail::KernelState> state) : state_(std::move(state)) {}
+
+  template <class... Values>
+  bool launch_if_exact(detail::Signature types, const LaunchConfig& config,
+                       Values... values) const {
+    std::array<void*, sizeof...(Values)> pointers{&values...};
+    return launch_values(types, config, pointers.data());
+  }
+  /// Does nothing, and returns false, unless `types` are exactly those of the parameters.
+  bool launch_values(detail::Signature types, const LaunchConfig& config, void** values) const;
 
   std::shared_ptr<detail::KernelState> state_;
 };

@@ -31,7 +31,7 @@ class Function {
   CUfunction hand_out() const;
 
   /// Checks the shape and the pointers, opts in to what the shape needs, and queues the kernel.
-  void launch(const LaunchConfig& config, void** params) {
+  [[gnu::always_inline]] void launch(const LaunchConfig& config, void** params) {
     if (!is_plain(config) || !pointers_.is_known_to_pass(params)) [[unlikely]] {
       return launch_with_all_checks(config, params);
     }

@@ -65,6 +65,13 @@ void Kernel::launch_with(const LaunchConfig& config, std::span<const Argument> a
   bind_and_launch(*state_, config, args, slots.data(), values.data());
 }
 
+bool Kernel::launch_values(detail::Signature types, const LaunchConfig& config,
+                           void** values) const {
+  if (!state_->signature().matches(types)) return false;
+  state_->launch(config, values);
+  return true;
+}
+
 Launch Kernel::prepare() const { return detail::Access::make<Launch>(*this); }
 
 void Kernel::load() const { state_->in(driver::ContextScope()); }

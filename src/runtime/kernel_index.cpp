@@ -2,9 +2,8 @@
 
 #include <pthread.h>
 
-#include <algorithm>
-#include <functional>
 #include <mutex>
+#include <span>
 #include <thread>
 
 namespace cukiln::detail {
@@ -13,6 +12,14 @@ namespace {
 // Goes up by one in a forked child, which so tells a lock of its own from one of its parent's.
 unsigned process_generation = 1;
 
+// Word by word, since memcmp's wide loads would wait for the stores that made the key.
+bool is_same(std::span<const std::uint64_t> known, std::span<const std::uint64_t> wanted) {
+  if (known.size() != wanted.size()) return false;
+  std::uint64_t difference = 0;
+  for (std::size_t at = 0; at < known.size(); ++at) difference |= known[at] ^ wanted[at];
+  return difference == 0;
+}
+
 }  // namespace
 
 KernelIndex::KernelIndex(std::size_t capacity) : capacity_(capacity) {
@@ -20,13 +27,13 @@ KernelIndex::KernelIndex(std::size_t capacity) : capacity_(capacity) {
       ::pthread_atfork(nullptr, nullptr, [] { ++process_generation; });
 }
 
-void KernelIndex::ShardLock::lock() {
+inline void KernelIndex::ShardLock::lock() {
   while (holder_.exchange(process_generation, std::memory_order_acquire) == process_generation) {
     std::this_thread::yield();
   }
 }
 
-KernelIndex::Shard& KernelIndex::own_shard() {
+inline KernelIndex::Shard& KernelIndex::own_shard() {
   static std::atomic<unsigned> threads_seen = 0;
   thread_local unsigned number = 0;
   if (number == 0) number = ++threads_seen;
@@ -36,11 +43,13 @@ KernelIndex::Shard& KernelIndex::own_shard() {
 std::shared_ptr<KernelState> KernelIndex::find(const LookupKey& key) {
   Shard& shard = own_shard();
   const std::lock_guard lock(shard.mutex);
-  const auto found = shard.kernels.find(key.hash());
-  if (found == shard.kernels.end()) return nullptr;
-  // With a predicate it compares word by word. memcmp's wide loads would wait for the key's stores.
-  const bool is_same = std::ranges::equal(found->second.key, key.words(), std::equal_to<>());
-  return is_same ? found->second.kernel : nullptr;
+  const Known*& recent = shard.recent[key.hash() >> (64 - kRecentBits)];
+  if (recent == nullptr || !is_same(recent->key, key.words())) [[unlikely]] {
+    const auto found = shard.kernels.find(key.hash());
+    if (found == shard.kernels.end() || !is_same(found->second.key, key.words())) return nullptr;
+    recent = &found->second;
+  }
+  return recent->kernel;
 }
 
 void KernelIndex::store(ProgramId program, const LookupKey& key,
@@ -54,6 +63,7 @@ void KernelIndex::store(ProgramId program, const LookupKey& key,
   Kernels dropped;  // like what `known` replaces, destroyed after the locks are released
   const std::lock_guard writing(writing_);
   const std::lock_guard lock(shard.mutex);
+  shard.recent = {};
   if (shard.kernels.size() > capacity_) dropped.swap(shard.kernels);
   std::swap(shard.kernels[key.hash()], known);
 }
@@ -67,6 +77,7 @@ void KernelIndex::erase(ProgramId program) {
       const auto known = next++;
       if (known->second.program != program) continue;
       const std::lock_guard lock(shard.mutex);
+      shard.recent = {};
       dropped.push_back(shard.kernels.extract(known));
     }
   }
@@ -77,6 +88,7 @@ void KernelIndex::clear() {
     Kernels dropped;
     const std::lock_guard writing(writing_);
     const std::lock_guard lock(shard.mutex);
+    shard.recent = {};
     dropped.swap(shard.kernels);
   }
 }

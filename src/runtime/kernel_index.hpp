@@ -49,8 +49,12 @@ class KernelIndex {
     std::atomic<unsigned> holder_ = 0;
   };
 
+  static constexpr int kRecentBits = 4;
+
   struct alignas(128) Shard {
     ShardLock mutex;
+    /// Entries of `kernels` by the top of their hash, which saves the map's division.
+    std::array<const Known*, 1 << kRecentBits> recent{};
     Kernels kernels;
   };
 

@@ -9,6 +9,16 @@
 
 namespace cukiln::detail {
 
+KernelState::KernelState(ModuleState& module, const compile::CompiledKernel& entry,
+                         std::string name)
+    : params_(entry.params), module_(module), entry_(entry), name_(std::move(name)) {
+  for (const compile::Param& param : params_) {
+    const bool is_pointer = param.kind == compile::Param::Kind::pointer;
+    const bool has_scalar = is_pointer || param.kind == compile::Param::Kind::number;
+    signature_.add(has_scalar ? param.scalar : Scalar::other, is_pointer);
+  }
+}
+
 const KernelInfo& KernelState::info() {
   std::call_once(info_is_made_, [&] {
     info_.name = name_;

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cukiln/argument.hpp>
 #include <cukiln/info.hpp>
+#include <cukiln/signature.hpp>
 #include <list>
 #include <mutex>
 #include <span>
@@ -17,11 +18,11 @@ class ModuleState;
 /// One kernel of a module, in every context that has used it. Thread-safe.
 class KernelState {
  public:
-  KernelState(ModuleState& module, const compile::CompiledKernel& entry, std::string name)
-      : params_(entry.params), module_(module), entry_(entry), name_(std::move(name)) {}
+  KernelState(ModuleState& module, const compile::CompiledKernel& entry, std::string name);
 
   ModuleState& module() const { return module_; }
   const compile::CompiledKernel& entry() const { return entry_; }
+  Signature signature() const { return signature_; }
   std::span<const compile::Param> params() const { return params_; }
   const std::string& name() const { return name_; }
   const KernelInfo& info();
@@ -65,6 +66,7 @@ class KernelState {
   Function& load(const driver::ContextScope& context, CUstream stream);
   void load_and_launch(const LaunchConfig& config, void** params);
 
+  Signature signature_;
   std::span<const compile::Param> params_;
   std::atomic<Loaded*> newest_ = nullptr;
   ModuleState& module_;

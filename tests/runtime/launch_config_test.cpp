@@ -12,6 +12,14 @@ static_assert(Dim3(dim3(2, 3)) == Dim3(2, 3, 1));
 static_assert(std::is_convertible_v<uint3, Dim3>);
 static_assert(!std::is_convertible_v<float3, Dim3> && !std::is_convertible_v<int4, Dim3>);
 
+using detail::Signature;
+static_assert(Signature::of<Buffer<int>, float>().matches(Signature::of<const int*, float>()));
+static_assert(!Signature::of<int*>().matches(Signature::of<int>()));
+static_assert(!Signature::of<int, float>().matches(Signature::of<float, int>()));
+static_assert(!Signature::of<int, void*>().exists() && !Signature::of<int**, int>().exists());
+static_assert(Signature::of<int, int, int, int, int, int, int, int, int, int>().exists());
+static_assert(!Signature::of<int, int, int, int, int, int, int, int, int, int, int>().exists());
+
 TEST_F(LaunchConfigs, Dim3IsAShape) {
   const auto total = zeros();
   auto step = step_of(plain().kernel("add<1>"), {.grid = dim3(2, 3)}, total);
