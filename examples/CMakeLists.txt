@@ -8,19 +8,24 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
-# Builds `<name>.cpp`, and tests that it prints each of the texts that follow.
-function(cukiln_example name)
-  add_executable(example_${name} ${name}.cpp)
-  target_link_libraries(example_${name} PRIVATE cukiln::cukiln)
+# Tests that `example_<name>` prints each of the texts that follow.
+function(cukiln_example_test name)
   add_test(NAME example_${name}
     COMMAND bash ${PROJECT_SOURCE_DIR}/expect_output.sh $<TARGET_FILE:example_${name}> ${ARGN})
   set_tests_properties(example_${name} PROPERTIES
     LABELS gpu SKIP_RETURN_CODE 77 ENVIRONMENT CUKILN_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endfunction()
 
+# The same, after building it from `<name>.cpp`.
+function(cukiln_example name)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE cukiln::cukiln)
+  cukiln_example_test(${name} ${ARGN})
+endfunction()
+
 cukiln_example(fill "3 3 3 0 0 0 0 0" "5 5 5 5 5 0 0 0")
 cukiln_example(step_by_step "one 16x16 block: 256 sums" "eight 4x24 blocks: 768 sums")
-cukiln_example(variables "42 threads are inside")
+cukiln_example(variables "42 threads are inside" "reports 342")
 cukiln_example(prefetch "add up to 89440")
 cukiln_example(serve_frames "by blur<4>: 100")
 cukiln_example(replay "three replays give 108")
@@ -46,3 +51,5 @@ find_program(CUKILN_NVCC nvcc HINTS ${CUKILN_CUDA_INCLUDE_DIR}/../bin)
 if(CUKILN_NVCC)
   add_subdirectory(linking)
 endif()
+
+add_subdirectory(cutlass)

@@ -34,6 +34,7 @@ esac
 conda_packages+=("cuda-cudart-dev_$platform" "cuda-cccl_$platform" "cuda-crt-dev_$platform")
 
 venv=$root/build/venv
+cutlass=$root/build/cutlass
 PATH=$venv/bin:$PATH
 cxx=${CXX:-c++}
 
@@ -137,6 +138,11 @@ install_cuda() {
     "  - install micromamba, mamba or conda, and this script takes them from conda-forge"
 }
 
+make_venv() {
+  has_module ensurepip || apt_install python3-venv
+  [[ -x $venv/bin/pip ]] || python3 -m venv --system-site-packages "$venv"
+}
+
 # Into a virtual environment, since apt serves only the system's Python and pip must leave it alone.
 install_python_packages() {
   local missing=()
@@ -149,11 +155,21 @@ install_python_packages() {
     has_module mypy || missing+=(mypy==2.5.0)
   fi
   ((${#missing[@]} > 0)) || return 0
-  has_module ensurepip || apt_install python3-venv
+  make_venv
   echo "Installing with pip in $venv: ${missing[*]}"
-  [[ -x $venv/bin/pip ]] || python3 -m venv --system-site-packages "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}"
   hash -r
+}
+
+has_cutlass() { [[ -e $cutlass/cutlass_library/source/include/cutlass/cutlass.h ]]; }
+
+# Only its headers are used, by an example that needs nvcc too.
+install_cutlass() {
+  if has_cutlass || ! wants_optional; then return; fi
+  make_venv
+  echo "Installing CUTLASS's headers with pip in $cutlass"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile \
+    --target "$cutlass" nvidia-cutlass==4.2.0.0
 }
 
 install_locale() {
@@ -171,6 +187,7 @@ report_optional() {
   has redis-server || missing+=(redis-server)
   has_header hiredis/hiredis.h || missing+=(hiredis)
   has_module jsonschema || missing+=("Python's jsonschema")
+  has_cutlass || missing+=("CUTLASS's headers")
   has_locale || missing+=("the de_DE.UTF-8 locale")
   for what in "${missing[@]}"; do
     echo "Missing $what: the tests that need it will be skipped. '$0 all' installs it."
@@ -182,6 +199,7 @@ check_versions
 install_cuda
 if [[ $level != build ]]; then
   install_python_packages
+  install_cutlass
   install_locale
   report_optional
 fi
