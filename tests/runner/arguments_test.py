@@ -57,6 +57,16 @@ class Commands(Case):
         self.golden = json.loads(self.golden_job(GOLDEN_JOB).read_text().split("\n", 1)[1])
         self.golden["launches"][0]["args"][3]["struct"][3] = {"bytes": "00" * 128, "align": 64}
 
+    def test_empty_problem_launches_nothing_but_is_checked(self):
+        def job(argument):
+            launches = [{"kernel": "by_floats", "problem": [8, 0], "args": [argument], **block} for block in ({}, {"block": 32})]
+            return self.job(KERNELS, {}, *launches)
+
+        self.assert_error(["run", job(1.5)], 2, "float*")
+        self.report("run", job(None), "--check")
+        self.env["CUKILN_FAKE_FAIL"] = "cuLaunchKernel=701"
+        self.report("run", job(None))
+
     def test_each_takes_the_golden_job(self):
         self.write(GOLDEN_JOB, json.dumps({**self.golden, "tune": {"space": {"UNUSED": [1, 2]}}}))
         for command, *options in (["run"], ["run", "--check"], ["bench"], ["tune"]):

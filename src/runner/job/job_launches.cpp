@@ -9,11 +9,11 @@
 namespace cukiln::runner {
 namespace {
 
-Dim3 read_dim3(const Field& field) {
+Dim3 read_dim3(const Field& field, std::int64_t least = 1) {
   const auto items = field.one_or_more();
   if (items.size() > 3) field.fail(formatted("has {} sides, and 3 is the most", items.size()));
   std::array<std::int64_t, 3> sides{1, 1, 1};
-  for (std::size_t n = 0; n < items.size(); ++n) sides.at(n) = items[n].whole_number(1);
+  for (std::size_t n = 0; n < items.size(); ++n) sides.at(n) = items[n].whole_number(least);
   return {sides[0], sides[1], sides[2]};
 }
 
@@ -58,11 +58,15 @@ void read_shape(const Field& launch, LaunchSpec& spec) {
   if (launch.one_of({"grid", "problem"}) == "grid") {
     config.grid = read_dim3(launch.at("grid"));
     config.block = read_dim3(launch.at("block"));
-  } else if (const auto block = launch.find("block")) {
+    return;
+  }
+  const Dim3 problem = read_dim3(launch.at("problem"), 0);
+  config.may_be_empty = true;
+  if (const auto block = launch.find("block")) {
     config.block = read_dim3(*block);
-    config.grid = grid_covering(read_dim3(launch.at("problem")), config);
+    config.grid = grid_covering(problem, config);
   } else {
-    spec.problem = read_dim3(launch.at("problem"));
+    spec.problem = problem;
   }
 }
 
@@ -87,6 +91,7 @@ LaunchSpec read_launch(const Field& launch, const std::vector<ArraySpec>& arrays
 Dim3 grid_covering(const Dim3& problem, const LaunchConfig& config) {
   // A side that is too long is refused later, and must not overflow here.
   const auto side = [](std::int64_t threads, std::int64_t block, std::int64_t cluster) {
+    if (threads == 0) return threads;
     const auto blocks = std::min((threads - 1) / block + 1, std::int64_t{1} << 62);
     return ((blocks - 1) / cluster + 1) * cluster;
   };
