@@ -71,6 +71,15 @@ TEST(Reach, ASpecializationGoesOnlyIfItsClassIsNeverNamed) {
       "101");
 }
 
+TEST(Reach, ATemplateGoesOnlyIfItsArgumentsClassIsNeverNamed) {
+  const std::string code =
+      "template <class T> struct C { HD C(T); }; template <int, class T> HD int f(C<T>) { return "
+      "101; }";
+  EXPECT_EQ(marks_kept(code, "f<1>(2);"), "");
+  EXPECT_EQ(marks_kept(code, "f<1>(C(2));"), "101");
+  EXPECT_EQ(marks_kept(code, "f<1, int>(2);"), "101");
+}
+
 TEST(Reach, AnOperatorStaysIfAnOperandCanBeConverted) {
   const std::string types =
       "struct V {}; struct W { HD W(V); }; struct N { HD N(float); }; struct X {};"

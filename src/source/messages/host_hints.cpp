@@ -91,7 +91,7 @@ class HostHints {
         note_variable(d.tokens.end - 2, word);
       if (kept == Kept::signature && (error.says("constant") || error.says("constexpr")))
         explain_call(word);
-      if (kept != Kept::name || d.rival != kNone) continue;
+      if (kept != Kept::name || d.rival != kNone || d.kind == Declaration::Kind::function) continue;
       const MaybeObstacle obstacle = device_.obstacles.to_name(index);
       if (!obstacle) {
         explain_record(d.parent);

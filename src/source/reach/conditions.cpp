@@ -6,6 +6,11 @@
 namespace cukiln::source {
 namespace {
 
+bool is_free_template(const Declaration& d) {
+  return d.kind == Declaration::Kind::function && d.is_template && !d.is_specialization &&
+         !d.is_member && !d.is_qualified && !d.is_operator && !d.is_kernel;
+}
+
 class ConditionFinder {
  public:
   ConditionFinder(const Outline& outline, Obstacles& obstacles, const Declaration& d)
@@ -23,6 +28,7 @@ class ConditionFinder {
     if (d_.is_operator && d_.kind == Declaration::Kind::function && !d_.is_member &&
         !d_.is_qualified)
       require_operands();
+    if (is_free_template(d_)) require_deduced_parameters();
     return std::move(conditions_);
   }
 
@@ -48,12 +54,17 @@ class ConditionFinder {
     if (code_[type.end - 1] == "...") return;  // The pack may be empty.
     bool is_direct = false;
     const Index record = obstacles_.record_named(start, d_, &is_direct);
+    if (record == kNone && end == start + 1 && is_vector_type(code_[last]) &&
+        code_[last] != "uint3" && !code_.is_users(last)) {
+      conditions_.push_back({.vector_type = code_.symbol(last)});
+      return;
+    }
     if (record == kNone) {
       const MaybeObstacle obstacle = obstacles_.in({start, start + 1}, d_);
       if (obstacle && obstacle->kind == Obstacle::Kind::host_class) conditions_.emplace_back();
       return;
     }
-    conditions_.push_back({outline_[record].inner});
+    conditions_.push_back({{outline_[record].inner}});
     if (is_direct && code_[last + 1] == "<") require_arguments(last + 1, depth + 1);
   }
 
@@ -68,6 +79,41 @@ class ConditionFinder {
         return true;
     }
     return false;
+  }
+
+  /// Only a `tuple`, or a class derived from one, is an argument for `tuple<T>`.
+  void require_deduced_parameters() {
+    const auto own = syntax_.parameters(d_.tokens.begin + 1);
+    for (const Parameter& parameter : syntax_.parameters(d_.parameters)) {
+      const Index start = after_qualifiers(parameter.type.begin);
+      if (!parameter.default_value.empty()) continue;
+      if (is_vector_type(code_[start])) require(parameter.type, kDeepest);
+      bool is_direct = false;
+      if (obstacles_.record_named(start, d_, &is_direct) == kNone || !is_direct) continue;
+      std::optional<std::size_t> last_deduced;
+      for (Index at = start; at < parameter.type.end; ++at) {
+        if (!code_.is_one_of(at - 1, {"<", ","}) || !code_.is_one_of(at + 1, {">", ",", "..."}) ||
+            !is_direct_argument(at, start))
+          continue;
+        for (std::size_t position = 0; position < own.size(); ++position) {
+          if (code_.symbol(own[position].name) != code_.symbol(at) ||
+              !own[position].default_value.empty())
+            continue;
+          last_deduced = std::max(last_deduced.value_or(0), position);
+        }
+      }
+      if (!last_deduced) continue;
+      const std::size_t before = conditions_.size();
+      require(parameter.type, kDeepest);
+      if (conditions_.size() > before) conditions_.back().deduced_from = *last_deduced;
+    }
+  }
+
+  bool is_direct_argument(Index at, Index type) const {
+    Index last = kNone;
+    syntax_.after_name(type, &last);
+    return std::ranges::count(syntax_.items({last + 2, syntax_.after_angles(last + 1) - 1}), at,
+                              &Range::begin) > 0;
   }
 
   /// The classes that convert to a record, itself among them. Nothing if any might.
@@ -106,11 +152,11 @@ class ConditionFinder {
       const bool is_exact = record == kNone || (is_direct && is_deduced(parameter.type));
       const auto sources = is_exact ? std::nullopt : sources_of(outline_[record], takes_numbers);
       if (is_exact) require(parameter.type, 0);
-      if (sources && !takes_numbers) conditions_.push_back(*sources);
+      if (sources && !takes_numbers) conditions_.push_back({*sources});
       if (sources) any.insert(any.end(), sources->begin(), sources->end());
       is_bounded = is_bounded && sources;
     }
-    if (is_bounded && !any.empty()) conditions_.push_back(std::move(any));
+    if (is_bounded && !any.empty()) conditions_.push_back({std::move(any)});
   }
 
   const Outline& outline_;
@@ -124,7 +170,7 @@ class ConditionFinder {
 }  // namespace
 
 Conditions conditions_of(const Outline& outline, Obstacles& obstacles, const Declaration& d) {
-  if (!d.is_specialization && !d.is_qualified && !d.is_operator) return {};
+  if (!d.is_specialization && !d.is_qualified && !d.is_operator && !is_free_template(d)) return {};
   return ConditionFinder(outline, obstacles, d).run();
 }
 

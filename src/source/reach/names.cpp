@@ -20,6 +20,7 @@ NameFollower::NameFollower(const Outline& outline, Found found, Includes include
       thrust_(scopes_.global_namespace("thrust")),
       members_(code_.symbol_count(), kNone),
       calls_(code_.symbol_count(), kNone),
+      argument_counts_(code_.symbol_count()),
       is_associated_(scopes_.size()),
       has_operators_(scopes_.size()) {}
 
@@ -42,6 +43,7 @@ void NameFollower::follow(Range range, const Declaration& d) {
       continue;
     }
     follow_member(code_.symbol(at), at);
+    if (code_[at + 1] == "<" && at != d.name) count_arguments(at);
     const Index before = at - (code_[at - 1] == "template" ? 2 : 1);
     if (code_[before] == "::") {
       if (qualifiers.empty() && !code_.is_name(before - 1)) qualifiers = {Scopes::kGlobal};
@@ -128,6 +130,17 @@ std::vector<Index> NameFollower::namespaces_named(Index at, Index space,
   }
   for (const Index other : local) look_in(other);
   return found;
+}
+
+void NameFollower::count_arguments(Index at) {
+  const Index end = outline_.syntax.after_angles(at + 1);
+  std::uint16_t& most = argument_counts_[code_.symbol(at)];
+  if (end == at + 1) most = UINT16_MAX;  // It may be a list that was not recognized.
+  std::size_t count = 0;
+  for (const Range argument : outline_.syntax.items({at + 2, end - 1})) {
+    count += code_[argument.end - 1] == "..." ? UINT16_MAX : 1;
+  }
+  most = static_cast<std::uint16_t>(std::clamp<std::size_t>(count, most, UINT16_MAX));
 }
 
 // What the language itself looks up.

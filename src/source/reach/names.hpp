@@ -35,6 +35,9 @@ class NameFollower {
   /// Notes what the headers lack, if libcu++ or Thrust may have it.
   void note_lack(Index word, Index space);
 
+  bool has_named(Symbol name) const { return name != 0 && members_[name] != kNone; }
+  /// The most template arguments that a name has been given so far.
+  std::size_t most_arguments_of(Symbol name) const { return argument_counts_[name]; }
   /// Whether a literal so far ends with this suffix.
   bool has_literal(std::string_view suffix) const;
 
@@ -44,6 +47,7 @@ class NameFollower {
   void follow_unqualified(Index at, Index space, const std::vector<Index>& local);
   std::vector<Index> follow_qualified(Index at, const std::vector<Index>& spaces);
   std::vector<Index> namespaces_named(Index at, Index space, const std::vector<Index>& local);
+  void count_arguments(Index at);
   void follow_implied_names(Index at);
   void follow_member(Symbol name, Index from);
   void follow_call(Symbol name, Index from);
@@ -61,6 +65,7 @@ class NameFollower {
   Index thrust_;
   std::vector<Index> members_;  ///< By symbol: the token that first named it, or `kNone`.
   std::vector<Index> calls_;    ///< Likewise, for a call.
+  std::vector<std::uint16_t> argument_counts_;  ///< By symbol.
   std::vector<bool> is_associated_;
   std::vector<bool> has_operators_;
   std::unordered_map<Index, std::vector<Index>> in_sight_;

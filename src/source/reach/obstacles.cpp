@@ -11,14 +11,18 @@ namespace {
 /// NVRTC knows these with no declaration that its preprocessor shows.
 bool is_built_in_name(std::string_view word) {
   if (word.starts_with("__") || word == "final" || word == "override") return true;
+  return is_vector_type(word);
+}
+
+}  // namespace
+
+bool is_vector_type(std::string_view word) {
   const std::size_t digit = word.find_first_of("1234");
   if (digit == std::string_view::npos || (word.size() > digit + 1 && word[digit + 1] != '_'))
     return false;
   word = word.substr(0, digit).substr(word.starts_with('u') ? 1 : 0);
   return contains(" char short int long longlong float double ", formatted(" {} ", word));
 }
-
-}  // namespace
 
 Obstacles::Obstacles(const Outline& outline, Mode mode)
     : outline_(outline),

@@ -25,6 +25,9 @@ struct Obstacle {
 
 using MaybeObstacle = std::optional<Obstacle>;
 
+/// Such as `float4`.
+bool is_vector_type(std::string_view word);
+
 /// It remembers its answers, and refers to the outline.
 class Obstacles {
  public:

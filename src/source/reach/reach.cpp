@@ -43,6 +43,7 @@ class Reach {
     names_.follow(names, request);
     while (keep_proposed() || keep_known_parts() || keep_assertions()) {
     }
+    keep_names_of_templates();
     return std::move(result_);
   }
 
@@ -125,9 +126,30 @@ class Reach {
                                                             : code_[d.name + 1].substr(2));
     }
     if (!proposal.conditions) proposal.conditions = conditions_of(outline_, obstacles_, d);
-    return std::ranges::all_of(*proposal.conditions, [&](const std::vector<Index>& records) {
-      return std::ranges::any_of(records, [&](Index record) { return is_reached_[record]; });
-    });
+    return std::ranges::all_of(*proposal.conditions,
+                               [&](const Condition& it) { return holds(it, d); });
+  }
+
+  bool holds(const Condition& condition, const Declaration& d) const {
+    if (const Symbol type = condition.vector_type; type != 0) {
+      return names_.has_named(type) ||
+             names_.has_named(code_.symbol_of(std::string("make_").append(code_.spelling(type))));
+    }
+    return names_.most_arguments_of(code_.symbol(d.name)) > condition.deduced_from ||
+           std::ranges::any_of(condition.records,
+                               [&](Index record) { return is_reached_[record]; });
+  }
+
+  /// Code that names a function template must still find one, though none can be chosen.
+  void keep_names_of_templates() {
+    for (const Proposal& proposal : proposals_) {
+      const Declaration& d = outline_[proposal.index];
+      const bool is_free =
+          d.kind == Kind::function && !d.is_member && !d.is_qualified && !d.is_operator;
+      if (is_free && d.is_template && !d.is_specialization &&
+          result_.kept[proposal.index] == Kept::nothing)
+        result_.kept[proposal.index] = Kept::name;
+    }
   }
 
   void keep(Index index) {

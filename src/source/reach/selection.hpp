@@ -12,7 +12,7 @@ namespace cukiln::source {
 /// How much of a declaration the compiler gets.
 enum class Kept : std::uint8_t {
   nothing,
-  name,       ///< An alias or a variable that only the host has. It still hides others of its name.
+  name,  ///< An alias or a variable that only the host has, or a template that no call can choose.
   signature,  ///< A host function. It still takes part in overloading, and can't be called.
   trap,       ///< A `__host__ __device__` function whose body is the host's. A call is an error.
   whole,      ///< For a record, with those of its members that are kept.

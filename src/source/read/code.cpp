@@ -188,10 +188,6 @@ Symbol Code::intern(std::string_view text, Kind kind) {
 
 Symbol Code::symbol_of(std::string_view text) const { return slots_[slot_of(text)]; }
 
-bool Code::is_one_of(Index at, std::initializer_list<std::string_view> texts) const {
-  return std::ranges::find(texts, (*this)[at]) != texts.end();
-}
-
 std::string Code::location(Index at) const { return formatted("{}({})", file(at).path, line(at)); }
 
 std::string Code::text_of(Range range) const {

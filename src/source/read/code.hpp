@@ -54,13 +54,16 @@ class Code {
   Index size() const { return static_cast<Index>(tokens_.size()); }
   /// Empty before the first token, and after the last.
   std::string_view operator[](Index at) const { return spellings_[symbol(at)]; }
-  Symbol symbol(Index at) const { return at < tokens_.size() ? tokens_[at].symbol : 0; }
+  Symbol symbol(Index at) const { return token(at).symbol; }
   /// An identifier, which no keyword is.
   bool is_name(Index at) const { return kinds_[symbol(at)] == Kind::name; }
   bool is_keyword(Index at) const { return kinds_[symbol(at)] == Kind::keyword; }
   bool is_literal(Index at) const { return kinds_[symbol(at)] == Kind::literal; }
-  bool is_one_of(Index at, std::initializer_list<std::string_view> texts) const;
-  bool follows_blank(Index at) const { return tokens_[at].follows_blank; }
+  bool is_one_of(Index at, std::initializer_list<std::string_view> texts) const {
+    const std::string_view text = (*this)[at];
+    return std::any_of(texts.begin(), texts.end(), [&](std::string_view it) { return it == text; });
+  }
+  bool follows_blank(Index at) const { return token(at).follows_blank; }
 
   /// The other bracket of a pair, or `at` itself.
   Index partner(Index at) const { return at < tokens_.size() ? tokens_[at].partner : at; }
@@ -69,9 +72,9 @@ class Code {
   /// The first bracket that has no partner, or `kNone`.
   Index first_unmatched() const { return first_unmatched_; }
 
-  Index file_index(Index at) const { return tokens_[at].file; }
-  const CodeFile& file(Index at) const { return files_[tokens_[at].file]; }
-  std::uint32_t line(Index at) const { return tokens_[at].line; }
+  Index file_index(Index at) const { return token(at).file; }
+  const CodeFile& file(Index at) const { return files_[token(at).file]; }
+  std::uint32_t line(Index at) const { return token(at).line; }
   bool is_users(Index at) const { return file(at).author >= Author::header; }
   /// As in `k.cu(12)`.
   std::string location(Index at) const;
@@ -95,6 +98,7 @@ class Code {
     bool follows_blank : 1;
   };
 
+  const Token& token(Index at) const { return tokens_[at < tokens_.size() ? at : 0]; }
   Symbol intern(std::string_view text, Kind kind);
   std::size_t slot_of(std::string_view text) const;
   void add_tokens(std::string_view text);

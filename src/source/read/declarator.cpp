@@ -184,7 +184,7 @@ class DeclaratorReader {
       } else if (code_[end + (code_[end] == "::" ? 1 : 0)] == "operator" &&
                  (end == start || code_[end] == "::")) {
         last = end + (code_[end] == "::" ? 1 : 0);
-        d_.is_operator = true;
+        d_.is_operator = d_.kind != Kind::record || d_.is_kernel;
         at_ = last + (code_.is_one_of(last + 1, {"(", "<"}) ? code_.after(last + 1) - last : 1);
         while (!is_done() && !code_.is_one_of(at_, {"(", ";", ")"})) {
           at_ = code_[at_] == "decltype" ? code_.after(at_ + 1) : syntax_.after_term(at_);

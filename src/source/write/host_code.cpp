@@ -80,6 +80,13 @@ class Pruner {
   void keep_name(const Declaration& d) {
     if (d.rival != kNone) return keep_rivals_type(d);
     if (d.is_qualified || d.kind == Kind::using_declaration) return;
+    if (d.kind == Kind::function) {  // It makes the name that of a template, from here on.
+      if (!hidden_.emplace(kNone - d.home, d.names.front()).second) return;
+      return edits_.insert(
+          d.tokens.begin,
+          formatted("template <class T, class U> void {}(__cukiln_host_type<0>*, T*, U*);",
+                    code_[d.name]));
+    }
     for (const Symbol name : d.names) {
       if (!hides_another(d, name) ||
           !hidden_.emplace(d.is_member ? d.parent : kNone - d.home, name).second)

@@ -1,6 +1,7 @@
 #include "worker/nvidia/header_hook.hpp"
 
 #include <fcntl.h>
+#include <stdio_ext.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -15,13 +16,19 @@ namespace {
 // NVRTC compiles on the thread that calls it.
 thread_local HeaderHook* active_hook = nullptr;
 
+// NVRTC reads and writes a character at a time, and would take a lock for each.
+std::FILE* unlocked(std::FILE* file) {
+  if (file != nullptr) ::__fsetlocking(file, FSETLOCKING_BYCALLER);
+  return file;
+}
+
 std::FILE* stream_into(std::string& text) {
   cookie_io_functions_t functions{};
   functions.write = [](void* cookie, const char* bytes, std::size_t size) {
     static_cast<std::string*>(cookie)->append(bytes, size);
     return static_cast<ssize_t>(size);
   };
-  return ::fopencookie(&text, "w", functions);
+  return unlocked(::fopencookie(&text, "w", functions));
 }
 
 }  // namespace
@@ -63,7 +70,8 @@ std::FILE* HeaderHook::open_header(const std::string& path) {
   }
   sizes_[path] = text->size();
   if (path.starts_with('/')) identities_.insert(file_identity(path));
-  return ::fmemopen(const_cast<char*>(text->empty() ? "" : text->data()), text->size(), "r");
+  return unlocked(
+      ::fmemopen(const_cast<char*>(text->empty() ? "" : text->data()), text->size(), "r"));
 }
 
 std::optional<int> HeaderHook::status(const char* path, struct stat* result) {
