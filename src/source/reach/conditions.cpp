@@ -21,7 +21,7 @@ class ConditionFinder {
         d_(d) {}
 
   Conditions run() {
-    const Index end = d_.is_operator ? d_.name : d_.full_name.end;
+    const Index end = std::min(d_.is_operator ? d_.name : kNone, d_.full_name.end);
     for (Index at = d_.full_name.begin; at < end; at = syntax_.after_term(at)) {
       if (code_[at] == "<") require_arguments(at, 0);
     }

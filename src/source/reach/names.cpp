@@ -21,6 +21,7 @@ NameFollower::NameFollower(const Outline& outline, Found found, Includes include
       members_(code_.symbol_count(), kNone),
       calls_(code_.symbol_count(), kNone),
       argument_counts_(code_.symbol_count()),
+      is_inspected_(code_.symbol_count()),
       is_associated_(scopes_.size()),
       has_operators_(scopes_.size()) {}
 
@@ -155,7 +156,11 @@ void NameFollower::follow_implied_names(Index at) {
       if (name.ends_with("ordering")) lacks_.std_names.emplace(name);
     }
   };
-  if (code_[at] == "for") {
+  if (code_.is_keyword(at) && code_.is_one_of(at, {"sizeof", "decltype", "noexcept", "requires"})) {
+    const Index end =
+        code_.after(code_[at] == "requires" && code_[at + 1] == "(" ? code_.after(at + 1) : at + 1);
+    for (Index word = at + 1; word < end; ++word) is_inspected_[code_.symbol(word)] = true;
+  } else if (code_[at] == "for") {
     Index semicolon = at + 2;
     while (semicolon < code_.partner(at + 1) && code_[semicolon] != ":")
       semicolon = code_.after(semicolon);

@@ -36,6 +36,9 @@ class NameFollower {
   void note_lack(Index word, Index space);
 
   bool has_named(Symbol name) const { return name != 0 && members_[name] != kNone; }
+  /// Whether a name stands in a `sizeof`, a `decltype` or their like, where even a host function's
+  /// type counts.
+  bool is_inspected(Symbol name) const { return is_inspected_[name]; }
   /// The most template arguments that a name has been given so far.
   std::size_t most_arguments_of(Symbol name) const { return argument_counts_[name]; }
   /// Whether a literal so far ends with this suffix.
@@ -66,6 +69,7 @@ class NameFollower {
   std::vector<Index> members_;  ///< By symbol: the token that first named it, or `kNone`.
   std::vector<Index> calls_;    ///< Likewise, for a call.
   std::vector<std::uint16_t> argument_counts_;  ///< By symbol.
+  std::vector<bool> is_inspected_;              ///< By symbol.
   std::vector<bool> is_associated_;
   std::vector<bool> has_operators_;
   std::unordered_map<Index, std::vector<Index>> in_sight_;

@@ -286,14 +286,17 @@ class Reach {
     }
   }
 
-  /// Host functions reach no class by themselves. A type that device code has no use for can't be
-  /// that of an argument, so the declaration does without it.
+  /// A host function reaches no class, unless its type may be asked for. A type that device code
+  /// has no use for can't be that of an argument, so the declaration does without it.
   bool keep_known_parts() {
     const std::size_t count = std::erase_if(parts_, [&](const Part& part) {
       const Declaration& d = outline_[part.function];
       const bool is_held = part.range.begin != d.tokens.begin || !d.is_template;
       if (is_held ? obstacles_.to_object(part.range, d) : obstacles_.in(part.range, d)) return true;
-      if (!has_only_reached(part.range, d, false, 0)) return false;
+      const bool is_only_declared = d.body == kNone && d.is_template;
+      const bool is_inspected =
+          d.is_operator ? is_only_declared : names_.is_inspected(code_.symbol(d.name));
+      if (!is_inspected && !has_only_reached(part.range, d, false, 0)) return false;
       result_.known_parts.insert(part.range.begin);
       follow(part.range, d);
       return true;

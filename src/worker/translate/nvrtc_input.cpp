@@ -73,9 +73,11 @@ NvrtcInput nvrtc_input(const Recipe& recipe, const Reached& reached,
       contains(written.text, "__cukiln_") ? source::placeholder_declarations() : "",
       reached.source->macros.definitions_for(written.unrolls), written.text);
   // 177 is "declared but never referenced", which is the normal state of code that awaits a name.
-  // 114 is about a function that is local to its file and has no body, as a host function may be.
-  input.options.insert(input.options.begin(), {"--gpu-architecture=" + recipe.arch,
-                                               "--ptxas-options=-v", "--diag-suppress=114,177"});
+  // 114, 445 and 1301 are about functions with no body or with placeholders, as the host's are.
+  // 20012 is about the annotation of a defaulted function, which changes nothing.
+  input.options.insert(input.options.begin(),
+                       {"--gpu-architecture=" + recipe.arch, "--ptxas-options=-v",
+                        "--diag-suppress=114,177,445,1301,20012"});
   // To nvcc, narrowing in braces is only a warning, but still fails a substitution.
   input.options.emplace_back("--diag-warn=2361,2362,2364");
   input.options.emplace_back("-Xcudafe=--set_flag=diag_override_does_not_affect_sfinae");

@@ -89,6 +89,25 @@ VALUE(detection, HasName<Tagged>::value + 2 * HasPrint<Tagged>::value +
                      4 * HasOther<Tagged>::value + 8 * Ordered<Tagged>::value +
                      100 * sizeof(Tagged) + 10000 * sizeof(Tagged().count()))
 
+struct Probe {
+  struct Yes {
+    char c[3];
+  };
+  template <class T>
+  static Yes test(decltype(&T::name));
+  template <class T>
+  static char test(...);
+};
+struct First {
+  HD int operator()(int) const { return 1; }
+};
+template <class... Bases>
+struct Overloaded : Bases... {
+  using Bases::operator()...;
+  HD int operator()(long) const { return 2; }
+};
+VALUE(inspection, sizeof(Probe::test<Tagged>(nullptr)) + 10 * Overloaded<First>()(0))
+
 namespace shapes {
 struct Span {
   int items[3];

@@ -1,4 +1,9 @@
 // <assert.h>, which follows NDEBUG each time that it is included.
+#ifndef __assert_fail
+#define __assert_fail(__text, __file, __line, __function) \
+  __assertfail(__text, __file, __line, __function, sizeof(char))
+#endif
+
 #undef assert
 #ifdef NDEBUG
 #define assert(...) static_cast<void>(0)
