@@ -18,10 +18,9 @@ namespace cukiln::compile {
 namespace {
 
 std::size_t workers_that_fit() {
-  // A worker that compiles CUB, with its precompiled header.
-  constexpr std::uint64_t kWorkerBytes = std::uint64_t{768} << 20;
   const Capacity capacity = usable_capacity();
-  return std::clamp<std::uint64_t>(capacity.memory_bytes / kWorkerBytes, 1, capacity.cores);
+  return std::clamp<std::uint64_t>(memory_for_workers(capacity) / WorkerPool::kUsualBytes, 1,
+                                   capacity.cores);
 }
 
 // `-I /usr/local/cuda/include` is a link to the toolkit's own folder. Its headers are not the

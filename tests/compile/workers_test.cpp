@@ -10,6 +10,7 @@
 
 #include "compile/compiler.hpp"
 #include "compile/fixture.hpp"
+#include "compile/machine_share.hpp"
 #include "store/maintenance.hpp"
 #include "support/files.hpp"
 
@@ -110,6 +111,22 @@ TEST_F(Workers, NeitherHitsNorDroppingWaitForACompile) {
     EXPECT_TRUE(slow.kernel_async("fill", {1}).try_get());
   }
   EXPECT_TRUE(children_of(::getpid()).empty());
+}
+
+TEST_F(Workers, CompileWaitsForAnotherPoolsCoresAndCanBeDropped) {
+  compile::MachineShare other(compile::PoolTable::default_path(), usable_capacity(), false);
+  compile::MachineShare observer(compile::PoolTable::default_path(), usable_capacity(), true);
+  std::list<compile::MachineShare::Slot> slots;
+  for (unsigned core = 0; core < usable_capacity().cores; ++core)
+    ASSERT_TRUE(slots.emplace_back(other).try_start(0, false));
+  {
+    const auto waiting = program(kFill).kernel_async("fill<1>");
+    EXPECT_TRUE(
+        eventually([&] { return slots.front().may_continue(0) && observer.others_are_waiting(); }));
+  }
+  EXPECT_FALSE(contains(log(), "started"));
+  slots.clear();
+  EXPECT_TRUE(gives(program(kFill).kernel("fill<1>"), 70001, Origin::compiler));
 }
 
 TEST_F(Workers, ManyThreadsCompileOnce) {

@@ -45,7 +45,10 @@ void serve(const cukiln::Channel& parent) {
   cukiln::compile::OrderHandler handler;
   while (const auto message = parent.receive()) {
     const auto order = cukiln::decode<cukiln::compile::Order>(*message).value();
-    parent.send(cukiln::encode(handler.handle(order)));
+    const std::string reply = cukiln::encode(handler.handle(order));
+    // Before the reply, since the pool then decides by this process's size whether to keep it.
+    cukiln::compile::release_heap_after_heavy_compile();
+    parent.send(reply);
   }
   ::_exit(0);
 }

@@ -7,11 +7,15 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "support/files.hpp"
+#include "support/text.hpp"
+
 namespace cukiln::compile {
 namespace {
 
 constexpr std::size_t kArenaBytes = 128 << 20;
 constexpr int kKeptHeapBytes = 512 << 20;
+constexpr std::uint64_t kHeavyBytes = std::uint64_t{1} << 30;
 
 }  // namespace
 
@@ -45,6 +49,14 @@ void prepare_heap_for_nvrtc() {
   const auto page = static_cast<std::uintptr_t>(::getpagesize());
   const auto end = reinterpret_cast<std::uintptr_t>(::sbrk(0));
   ::madvise(reinterpret_cast<void*>(start / page * page), end - start, MADV_HUGEPAGE);
+}
+
+// `free` shrinks only the end of the heap, and what a worker keeps of a source lies all over it.
+void release_heap_after_heavy_compile() {
+  const std::string statm = read_file("/proc/self/statm").value_or("");
+  const auto pages = split(statm, ' ');
+  const std::uint64_t resident = pages.size() > 1 ? parse_unsigned(pages[1]).value_or(0) : 0;
+  if (resident * static_cast<std::uint64_t>(::getpagesize()) > kHeavyBytes) ::malloc_trim(0);
 }
 
 }  // namespace cukiln::compile

@@ -22,4 +22,7 @@ std::FILE* open_scratch_for_nvrtc(std::string_view path, const char* mode);
 /// Tunes `malloc` for a process that does nothing but compile.
 void prepare_heap_for_nvrtc();
 
+/// Returns freed memory to the system, if there is more of it than ordinary compiles use again.
+void release_heap_after_heavy_compile();
+
 }  // namespace cukiln::compile
