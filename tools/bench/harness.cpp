@@ -12,17 +12,21 @@
 
 namespace cukiln::bench {
 
-int run(int argc, char** argv, void (*benchmark)(bool quick)) try {
+int run(int argc, char** argv, void (*benchmark)(bool quick)) {
   const bool quick = argc == 2 && std::string_view(argv[1]) == "--quick";
   if (argc > 1 && !quick) {
     std::fprintf(stderr, "usage: %s [--quick]\n", argv[0]);
     return 2;
   }
+  return run([&] { benchmark(quick); });
+}
+
+int run(const std::function<void()>& benchmark) try {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
 #ifndef __OPTIMIZE__
   std::puts("This build is not optimized. Use the release preset for figures that count.\n");
 #endif
-  std::printf("finished in %s\n", readable_time(seconds_of([&] { benchmark(quick); })).c_str());
+  std::printf("finished in %s\n", readable_time(seconds_of(benchmark)).c_str());
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

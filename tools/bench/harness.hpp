@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace cukiln::bench {
 
 /// Runs `benchmark` as a program's `main`. `--quick` asks for counts too small to mean anything.
 int run(int argc, char** argv, void (*benchmark)(bool quick));
+/// The same, for a program that reads its own command line.
+int run(const std::function<void()>& benchmark);
 
 template <class Action>
 double seconds_of(Action&& action) {

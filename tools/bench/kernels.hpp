@@ -1,4 +1,4 @@
-// The kernels that the benchmarks compile. Each is a template on one integer.
+// The kernels that the benchmarks compile. Each `Workload` is a template on one integer.
 #pragma once
 
 #include <string>
@@ -36,6 +36,68 @@ template <int WEIGHT> __global__ void prefix_total(int* values) {
   if (threadIdx.x == 0) *values = total;
 }
 )"};
+
+constexpr Workload kGroups{"cooperative groups", "warp_total", R"(
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+namespace cg = cooperative_groups;
+
+template <int WEIGHT> __global__ void warp_total(const __half* values, float* total) {
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  const float sum = cg::reduce(warp, WEIGHT * __half2float(values[threadIdx.x]), cg::plus<float>());
+  if (warp.thread_rank() == 0) atomicAdd(total, sum);
+}
+)"};
+
+/// This and the next need CUTLASS's include folder.
+constexpr Workload kCute{"CuTe", "copy_tile", R"(
+#include <cute/tensor.hpp>
+
+template <int STEPS> __global__ void copy_tile(const float* from, float* to, int rows, int columns) {
+  using namespace cute;
+  const auto shape = make_shape(rows, columns);
+  const auto tile = make_shape(Int<32>{}, Int<8 * STEPS>{});
+  const auto block = make_coord(blockIdx.x, blockIdx.y);
+  const auto threads = make_layout(make_shape(Int<32>{}, Int<8>{}));
+  Tensor source = local_tile(make_tensor(make_gmem_ptr(from), shape), tile, block);
+  Tensor target = local_tile(make_tensor(make_gmem_ptr(to), shape), tile, block);
+  copy(local_partition(source, threads, threadIdx.x), local_partition(target, threads, threadIdx.x));
+}
+)"};
+
+/// A warp-specialized GEMM for `sm_90a`. Its kernel is `cutlass::device_kernel<Gemm<T>::Kernel>`.
+constexpr const char* kCutlassGemm = R"(
+#include <cute/tensor.hpp>
+#include <cutlass/cutlass.h>
+#include <cutlass/numeric_types.h>
+#include <cutlass/gemm/collective/collective_builder.hpp>
+#include <cutlass/epilogue/collective/collective_builder.hpp>
+#include <cutlass/gemm/kernel/gemm_universal.hpp>
+#include <cutlass/device_kernel.h>
+
+template <class Element> struct Gemm {
+  using Arch = cutlass::arch::Sm90;
+  using Unit = cutlass::arch::OpClassTensorOp;
+  using Tile = cute::Shape<cute::_128, cute::_128, cute::_64>;
+  using Cluster = cute::Shape<cute::_1, cute::_1, cute::_1>;
+  using Rows = cutlass::layout::RowMajor;
+  using Columns = cutlass::layout::ColumnMajor;
+  static constexpr int kAlignment = 16 / sizeof(Element);
+  using Epilogue = typename cutlass::epilogue::collective::CollectiveBuilder<
+      Arch, Unit, Tile, Cluster, cutlass::epilogue::collective::EpilogueTileAuto, float, float,
+      float, Rows, 4, float, Rows, 4, cutlass::epilogue::TmaWarpSpecializedCooperative>::CollectiveOp;
+  using Stages = cutlass::gemm::collective::StageCountAutoCarveout<
+      int(sizeof(typename Epilogue::SharedStorage))>;
+  using Mainloop = typename cutlass::gemm::collective::CollectiveBuilder<
+      Arch, Unit, Element, Rows, kAlignment, Element, Columns, kAlignment, float, Tile, Cluster,
+      Stages, cutlass::gemm::KernelTmaWarpSpecializedCooperative>::CollectiveOp;
+  using Kernel =
+      cutlass::gemm::kernel::GemmUniversal<cute::Shape<int, int, int, int>, Mainloop, Epilogue>;
+};
+)";
 
 /// An unrolled 128 x 128 tile of a matrix product. Nearly all of its time goes to optimizing.
 constexpr Workload kOptimizerHeavy{"optimizer-heavy", "tile_product", R"(

@@ -35,10 +35,12 @@ PlainNvrtc::PlainNvrtc(const std::string& arch)
           .replace_filename(formatted("libnvrtc-builtins.so.{}.{}", major, minor)));
 }
 
-void PlainNvrtc::compile(const char* code, const std::string& name) const {
+void PlainNvrtc::compile(const char* code, const std::string& name,
+                         const std::vector<std::string>& extra_options) const {
   std::vector<const char*> options;
-  options.reserve(options_.size());
+  options.reserve(options_.size() + extra_options.size());
   for (const auto& option : options_) options.push_back(option.c_str());
+  for (const auto& option : extra_options) options.push_back(option.c_str());
 
   nvrtcProgram program = nullptr;
   NVRTC(nvrtcCreateProgram, &program, code, "plain.cu", 0, nullptr, nullptr);

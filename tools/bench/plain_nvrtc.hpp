@@ -13,7 +13,8 @@ class PlainNvrtc {
   explicit PlainNvrtc(const std::string& arch);
 
   /// Compiles one specialization to a cubin. Throws `CompileError`.
-  void compile(const char* code, const std::string& name) const;
+  void compile(const char* code, const std::string& name,
+               const std::vector<std::string>& extra_options = {}) const;
 
  private:
   SharedLibrary library_;
