@@ -47,7 +47,9 @@ Program open_program(const std::string& cache, const std::string& file, const st
                      const char* arch = kArch) {
   ProgramOptions options{.arch = arch};
   if (!include.empty()) options.include_dirs.emplace_back(include);
-  return Jit({.cache_dir = cache}).program(Source::file(file), options);
+  // CuTe's headers give pages of warnings.
+  return Jit({.cache_dir = cache, .log_level = LogLevel::error})
+      .program(Source::file(file), options);
 }
 
 /// `args` are `CACHE FILE INCLUDE NAME`.
@@ -160,7 +162,7 @@ class Benchmark {
   /// Returns the time of plain NVRTC.
   double with_headers(const Workload& workload, const std::string& include,
                       const Times& limits) const {
-    const Times times = time_workload(workload, include, include.empty() ? 6 : 5);
+    const Times times = time_workload(workload, include, include.empty() ? 6 : 3);
     print_ratio(kFirstRow, times.plain, times.first, limits.first);
     print_ratio(kLaterRow, times.plain, times.later, limits.later);
     print_ratio("body edited, new process", times.plain, times.edited, limits.edited);
@@ -209,6 +211,7 @@ class Benchmark {
     auto nvcc = std::async(std::launch::async, [&] {
       return seconds_of([&] {
         status = std::system(R"("${NVCC:-nvcc}" -cubin -arch=sm_90a -std=c++17 -w )"
+                             "--expt-relaxed-constexpr "
                              R"(-I "$BENCH_INCLUDE" "$BENCH_FILE" -o "$BENCH_FILE.cubin")");
       });
     });
