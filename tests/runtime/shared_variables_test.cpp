@@ -133,6 +133,7 @@ TEST_F(SharedVariables, ReaderGetsWhatAKernelOfAnotherModuleWrote) {
 TEST_F(SharedVariables, ValueThatHasNotChangedIsCopiedOnce) {
   const auto stream = new_stream();
   store("set", 7);
+  synchronize();
   got("get<1>", stream.get());
   if (!on_gpu()) fake_driver()->forget();
   program_->kernel("get<1>").launch({.stream = stream.get()}, *out_);
