@@ -2,6 +2,22 @@
 // file for the kernel's `Params`, and cukiln compiles it for the kernel itself.
 #pragma once
 
+// Under NVRTC, CuTe stands a struct aligned to 64 in for `CUtensorMap`, which CUDA 13 aligns to
+// 128. So that `Params` has the host's layout, the header that does so is not told about NVRTC.
+#ifdef __CUDACC_RTC__
+#include <cutlass/numeric_types.h>
+
+#include <cute/arch/copy.hpp>
+#include <cute/arch/util.hpp>
+#include <cute/container/alignment.hpp>
+#include <cute/container/array.hpp>
+#include <cute/container/bit_field.hpp>
+#include <cute/numeric/numeric_types.hpp>
+#undef __CUDACC_RTC__
+#include <cute/arch/copy_sm90_desc.hpp>
+#define __CUDACC_RTC__ 1
+#endif
+
 #include <cute/tensor.hpp>
 // CUTLASS needs CuTe first.
 #include <cutlass/device_kernel.h>

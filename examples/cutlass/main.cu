@@ -131,13 +131,11 @@ Contender built_by_nvcc(const Gemm::Params& params) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  // With __CUDACC_RTC__, CuTe aligns its tensor maps to 64 bytes, and not as the host does.
   const auto program =
       cukiln::Jit().program(cukiln::Source::file(argc > 2 ? argv[2] : GEMM_CUH),
                             {.arch = "sm_90a",
                              .defines = {"NDEBUG"},
-                             .include_dirs = {argc > 1 ? argv[1] : CUTLASS_INCLUDE_DIR},
-                             .options = {"-U__CUDACC_RTC__"}});
+                             .include_dirs = {argc > 1 ? argv[1] : CUTLASS_INCLUDE_DIR}});
   const auto gemm =
       program.kernel("cutlass::device_kernel<HopperGemm<cutlass::half_t, 128, 256, 2>::Kernel>");
   gemm.prepare().set_param(0, Gemm::Params());  // compares the two types, even with no GPU

@@ -46,11 +46,13 @@ ptx::Use VariableRoles::use_by(const compile::CompiledKernel& kernel,
   if (!uses.runs_other_code) return use;
 
   // Linked code with no PTX may do anything that the hardware allows.
-  if (!linked_) linked_ = compile::outline_of_cubin(artifact_.cubin);
-  const auto declared =
-      std::ranges::find(linked_->variables, variable.symbol, &ptx::Declaration::name);
-  const bool is_constant = declared != linked_->variables.end() && declared->is_constant;
-  return use |= {.reads = true, .escapes = !is_constant};
+  if (!constants_) {
+    constants_.emplace();
+    for (const auto& declared : compile::outline_of_cubin(artifact_.cubin).variables) {
+      if (declared.is_constant) constants_->insert(declared.name);
+    }
+  }
+  return use |= {.reads = true, .escapes = !constants_->contains(variable.symbol)};
 }
 
 ptx::Use VariableRoles::use_by_specializations(const compile::Variable& variable) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -40,8 +41,8 @@ class VariableRoles {
   const Kernels specializations_;
   std::mutex mutex_;
   std::optional<ptx::VariableUseFinder> finder_;
-  std::optional<ptx::Outline> linked_;
-  std::map<std::string_view, ptx::VariableUses> uses_;  // by the kernel's symbol
+  std::optional<std::set<std::string_view>> constants_;  // of the cubin
+  std::map<std::string_view, ptx::VariableUses> uses_;   // by the kernel's symbol
 };
 
 }  // namespace cukiln::detail
