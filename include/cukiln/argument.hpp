@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cukiln/host_type.hpp>
 #include <cukiln/layout.hpp>
-#include <cukiln/template_argument.hpp>
 #include <type_traits>
 
 namespace cukiln {
@@ -13,30 +13,8 @@ template <class T>
 class Buffer;
 
 namespace detail {
-
 struct ArgumentRule;
-
-template <class T>
-consteval Scalar scalar_of() {
-  if constexpr (std::is_same_v<T, bool>) {
-    return Scalar::boolean;
-  } else if constexpr (std::is_integral_v<T>) {
-    const auto first = static_cast<int>(std::is_signed_v<T> ? Scalar::int8 : Scalar::uint8);
-    return sizeof(T) > 8 ? Scalar::other : static_cast<Scalar>(first + std::countr_zero(sizeof(T)));
-  } else if constexpr (std::is_same_v<T, float>) {
-    return Scalar::float32;
-  } else if constexpr (std::is_same_v<T, double>) {
-    return Scalar::float64;
-  } else if constexpr (name_of<T>() == "__half") {
-    return Scalar::float16;
-  } else if constexpr (name_of<T>() == "__nv_bfloat16") {
-    return Scalar::bfloat16;
-  } else {
-    return Scalar::other;
-  }
 }
-
-}  // namespace detail
 
 /// One argument of a kernel, with what the check needs to know of its type.
 /// Numbers and pointers are copied. A struct is only referred to, and must outlive the argument.
@@ -49,9 +27,7 @@ class Argument {
     } else if constexpr (std::is_null_pointer_v<T>) {
       *this = pointer(nullptr, Scalar::other);
     } else if constexpr (std::is_pointer_v<T>) {
-      using Element = std::remove_cv_t<std::remove_pointer_t<T>>;
-      kind_ = Kind::pointer;
-      element_ = detail::scalar_of<Element>();
+      point_at<std::remove_cv_t<std::remove_pointer_t<T>>>();
       bits_ = reinterpret_cast<std::uintptr_t>(value);
     } else if constexpr (std::is_floating_point_v<T>) {
       kind_ = Kind::real;
@@ -65,8 +41,9 @@ class Argument {
       static_assert(!std::is_array_v<T>, "a host array is no kernel argument: use a Buffer");
       static_assert(std::is_trivially_copyable_v<T>,
                     "a kernel argument must be trivially copyable");
-      *this = bytes(&value, sizeof value);
-      element_ = detail::scalar_of<T>();
+      kind_ = Kind::typed_value;
+      type_ = detail::host_type_of<std::remove_cv_t<T>, detail::kHops>();
+      bits_ = reinterpret_cast<std::uintptr_t>(__builtin_addressof(value));
     }
   }
 
@@ -75,38 +52,69 @@ class Argument {
 
   /// A device pointer whose element type is known only at run time.
   static Argument pointer(const void* address, Scalar element) {
-    return {Kind::pointer, element, 0, reinterpret_cast<std::uintptr_t>(address)};
+    Argument argument(Kind::pointer, address);
+    argument.element_ = element;
+    return argument;
+  }
+
+  /// A device pointer to structs whose members are known only at run time.
+  /// `element` must outlive the argument.
+  static Argument pointer(const void* address, const Layout& element) {
+    Argument argument(Kind::layout_pointer, address);
+    argument.layout_ = &element;
+    return argument;
   }
 
   /// A struct whose members are known only at run time. `layout` must outlive the argument too.
   static Argument record(const void* data, const Layout& layout) {
-    return bytes(data, layout.size);
+    Argument argument(Kind::layout_value, data);
+    argument.layout_ = &layout;
+    return argument;
   }
 
   /// A struct, given as its bytes. Only its size is checked.
   static Argument bytes(const void* data, std::size_t size) {
-    return {Kind::bytes, Scalar::other, size, reinterpret_cast<std::uintptr_t>(data)};
+    Argument argument(Kind::bytes, data);
+    argument.size_ = size;
+    return argument;
   }
 
  private:
   friend struct detail::ArgumentRule;
 
-  // `CUdeviceptr` is `unsigned long long`, so that type may be a number or an address.
   enum class Kind : std::uint8_t {
     signed_integer,
     unsigned_integer,
-    unsigned_or_address,
+    unsigned_or_address,  // `CUdeviceptr` is `unsigned long long`
     real,
-    pointer,
+    pointer,  // to `element_`
+    typed_pointer,
+    layout_pointer,
     bytes,
+    typed_value,
+    layout_value,
   };
 
-  Argument(Kind kind, Scalar element, std::size_t size, std::uint64_t bits)
-      : kind_(kind), element_(element), size_(size), bits_(bits) {}
+  Argument(Kind kind, const void* address)
+      : kind_(kind), bits_(reinterpret_cast<std::uintptr_t>(address)) {}
+
+  template <class Element>
+  void point_at() {
+    if constexpr (detail::scalar_of<Element>() != Scalar::other) {
+      element_ = detail::scalar_of<Element>();
+    } else {
+      type_ = detail::target_type_of<Element, detail::kHops>();
+      if (type_ != nullptr) kind_ = Kind::typed_pointer;
+    }
+  }
 
   Kind kind_ = Kind::pointer;
   Scalar element_ = Scalar::other;
-  std::size_t size_ = 0;
+  union {
+    std::size_t size_ = 0;
+    detail::HostType* type_;
+    const Layout* layout_;
+  };
   std::uint64_t bits_ = 0;
 };
 

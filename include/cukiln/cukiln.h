@@ -151,7 +151,8 @@ CUKILN_API cukiln_status cukiln_module_kernel(const cukiln_module* module, const
 /* A variable's device address. */
 CUKILN_API cukiln_status cukiln_module_address(const cukiln_module* module, const char* name,
                                                void** address);
-/* `size` must be the variable's. Both follow the work on `stream`, and return when done. */
+/* They copy bytes, and check only that `size` is the variable's: see `cukiln_module_write_array`.
+   Both follow the work on `stream`, and return when done. */
 CUKILN_API cukiln_status cukiln_module_write(const cukiln_module* module, const char* name,
                                              const void* host, size_t size, cukiln_stream stream);
 CUKILN_API cukiln_status cukiln_module_read(const cukiln_module* module, const char* name,
@@ -160,7 +161,7 @@ CUKILN_API void cukiln_module_destroy(cukiln_module* module);
 
 /* Arguments */
 
-/* What a pointer points at. `CUKILN_ANY` matches everything. */
+/* The type of a number. As what a pointer points at, `CUKILN_ANY` matches everything. */
 typedef int32_t cukiln_scalar;
 enum {
   CUKILN_ANY = 0,
@@ -176,22 +177,50 @@ enum {
   CUKILN_FLOAT16 = 10,
   CUKILN_BFLOAT16 = 11,
   CUKILN_FLOAT32 = 12,
-  CUKILN_FLOAT64 = 13
+  CUKILN_FLOAT64 = 13,
+  CUKILN_FLOAT8_E4M3FN = 14,
+  CUKILN_FLOAT8_E5M2 = 15,
+  CUKILN_COMPLEX64 = 16,
+  CUKILN_COMPLEX128 = 17
 };
+
+enum {
+  CUKILN_MEMBER_NUMBER = 0,  /* of the type `scalar` */
+  CUKILN_MEMBER_POINTER = 1, /* to `pointee` if that is set, and otherwise to `scalar` */
+  CUKILN_MEMBER_BYTES = 2    /* `count` bytes that are not checked */
+};
+
+/* A number, a pointer or an array of them. A nested struct is listed as its own members. */
+typedef struct cukiln_member {
+  size_t offset;
+  int32_t kind;
+  cukiln_scalar scalar;
+  size_t count; /* the length of an array; 0 means 1 */
+  const struct cukiln_layout* pointee;
+} cukiln_member;
+
+/* A struct, to be compared with the kernel's. Its members are in order of offset. */
+typedef struct cukiln_layout {
+  size_t size;
+  const cukiln_member* members;
+  size_t member_count;
+} cukiln_layout;
 
 enum {
   CUKILN_ARG_INT = 1,
   CUKILN_ARG_UINT = 2,
   CUKILN_ARG_REAL = 3,
   CUKILN_ARG_POINTER = 4,
-  CUKILN_ARG_BYTES = 5
+  CUKILN_ARG_BYTES = 5,
+  CUKILN_ARG_STRUCT = 6,
+  CUKILN_ARG_STRUCT_POINTER = 7
 };
 
-/* One argument of a kernel. In C, make it with the five functions below. */
+/* One argument of a kernel. In C, make it with the functions below. */
 typedef struct cukiln_arg {
   int32_t kind;
   cukiln_scalar element; /* of a pointer */
-  size_t size;           /* of bytes */
+  size_t size;           /* of bytes; for a struct, the address of its layout */
   union {
     int64_t i;
     uint64_t u;
@@ -226,12 +255,42 @@ static inline cukiln_arg cukiln_pointer(const void* address, cukiln_scalar eleme
   return arg;
 }
 
-/* A struct of the parameter's size. It is copied by the call that takes the argument. */
+/* A struct of which only the size is checked. It is copied by the call that takes the argument. */
 static inline cukiln_arg cukiln_bytes(const void* data, size_t size) {
   cukiln_arg arg = {CUKILN_ARG_BYTES, CUKILN_ANY, size, {0}};
   arg.value.address = data;
   return arg;
 }
+
+/* A struct whose members are checked. `layout` is read by the call that takes the argument. */
+static inline cukiln_arg cukiln_struct(const void* data, const cukiln_layout* layout) {
+  cukiln_arg arg = {CUKILN_ARG_STRUCT, CUKILN_ANY, (size_t)layout, {0}};
+  arg.value.address = data;
+  return arg;
+}
+
+/* A device pointer to such structs. */
+static inline cukiln_arg cukiln_struct_pointer(const void* address, const cukiln_layout* layout) {
+  cukiln_arg arg = {CUKILN_ARG_STRUCT_POINTER, CUKILN_ANY, (size_t)layout, {0}};
+  arg.value.address = address;
+  return arg;
+}
+
+/* Variables and constants with their types */
+
+/* `first` is a `cukiln_pointer` or a `cukiln_struct_pointer` to `size` bytes of host memory.
+   Numbers are converted and structs are compared, by the rule for arguments. */
+CUKILN_API cukiln_status cukiln_module_write_array(const cukiln_module* module, const char* name,
+                                                   const cukiln_arg* first, size_t size,
+                                                   cukiln_stream stream);
+CUKILN_API cukiln_status cukiln_module_read_array(const cukiln_module* module, const char* name,
+                                                  const cukiln_arg* first, size_t size,
+                                                  cukiln_stream stream);
+/* Writes the value of an expression such as "sizeof(Tile<128>::Shared)" as one number of the given
+   type, which must hold it. It needs no GPU. */
+CUKILN_API cukiln_status cukiln_program_constant(const cukiln_program* program,
+                                                 const char* expression, cukiln_scalar type,
+                                                 void* value);
 
 /* Kernels */
 

@@ -44,6 +44,8 @@ struct VariableInfo {
   /// The C++ name, as in `physics::gravity`.
   std::string name;
   std::size_t size = 0;
+  /// As in `float [4]`; for a PTX source, as in `.f32`. Empty where it is unknown.
+  std::string type{};
 };
 
 /// A file of the user's that a compile read, or looked for and did not find.

@@ -3,6 +3,7 @@
 #include <cukiln/export.h>
 
 #include <cstddef>
+#include <cukiln/argument.hpp>
 #include <cukiln/info.hpp>
 #include <cukiln/kernel.hpp>
 #include <iterator>
@@ -38,24 +39,42 @@ class CUKILN_API Module {
 
   /// The `__constant__`, `__device__` and `__managed__` variables; in PTX, `.const` and `.global`.
   std::vector<VariableInfo> variables() const;
-  /// A variable's device address.
+  /// A variable's device address. A variable template goes by its arguments, as in `table<4>`.
   void* address(std::string_view name) const;
 
-  /// Sets a variable from a value, an array or a vector of exactly its size. Its type is not
-  /// checked. Like `Buffer`'s copies, it follows the work on `stream` and returns when done.
+  /// Sets a variable from a value, an array or a vector, by the rule for arguments: numbers are
+  /// converted, structs are compared, and a `Buffer` gives its address. An array of bytes is copied
+  /// as it is. Like `Buffer`'s copies, it follows the work on `stream` and returns when done.
   template <class T>
   void write(std::string_view name, const T& value, Stream stream = nullptr) const {
-    write_bytes(name, std::as_bytes(elements_of(value)), stream);
+    const auto elements = elements_of(value);
+    write_array(name, elements.data(), elements.size_bytes(), stream);
+  }
+  template <class T>
+  void write(std::string_view name, const Buffer<T>& value, Stream stream = nullptr) const {
+    write(name, value.data(), stream);
   }
 
-  /// Reads a variable into a value, an array or a vector of exactly its size.
+  /// Takes what a parameter of the variable's type would, such as `Argument::bytes`.
+  void write(std::string_view name, const Argument& value, Stream stream = nullptr) const;
+
+  /// Reads a variable into a value, an array or a vector, by the same rule.
+  /// If it throws `ArgumentError`, the value is as it was.
   template <class T>
   void read(std::string_view name, T&& value, Stream stream = nullptr) const {
     static_assert(
         std::is_lvalue_reference_v<T> || requires { std::as_writable_bytes(value); },
         "the value would be read into a temporary");
-    read_bytes(name, std::as_writable_bytes(elements_of(value)), stream);
+    const auto elements = elements_of(value);
+    read_array(name, elements.data(), std::as_writable_bytes(elements).size(), stream);
   }
+
+  /// The same for types that are known only at run time. `first` is a pointer to `bytes` bytes of
+  /// host memory, such as an `Argument::pointer`.
+  void write_array(std::string_view name, const Argument& first, std::size_t bytes,
+                   Stream stream = nullptr) const;
+  void read_array(std::string_view name, const Argument& first, std::size_t bytes,
+                  Stream stream = nullptr) const;
 
   /// Throws `ArgumentError` unless the variable consists of `count` numbers of the type `element`,
   /// by the rule for what a pointer argument points at. It needs no GPU.
@@ -76,9 +95,6 @@ class CUKILN_API Module {
       return std::span(&value, 1);
     }
   }
-
-  void write_bytes(std::string_view name, std::span<const std::byte> host, Stream stream) const;
-  void read_bytes(std::string_view name, std::span<std::byte> host, Stream stream) const;
 
   std::shared_ptr<detail::ModuleState> state_;
 };

@@ -14,6 +14,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -70,7 +71,22 @@ class CUKILN_API Program {
 
   /// One module for several kernels, so that they share variables.
   /// With no specialization among the names, it is the module of the non-template kernels.
+  /// A name may also be that of a variable template, as in `table<4>`.
   Module module(const std::vector<std::string>& names = {}) const;
+
+  /// The value of a constant expression, such as `sizeof(Tile<128>::Shared)`. It needs no GPU, and
+  /// is cached, recorded and packed like a kernel. Throws `CompileError`, and `ArgumentError` if a
+  /// parameter of the type `T` would not take the value.
+  template <class T>
+  T constant(std::string_view expression) const {
+    static_assert(detail::scalar_of<T>() != Scalar::other || std::is_enum_v<T>,
+                  "a constant is an integer, a bool, an enum, a float or a double");
+    T value{};
+    read_constant(expression, detail::host_type_of<T, 0>()->scalar, &value);
+    return value;
+  }
+  /// The same for a type that is known only at run time. It writes one number to `value`.
+  void read_constant(std::string_view expression, Scalar type, void* value) const;
 
   /// The architecture that kernels are compiled for first.
   const std::string& arch() const;

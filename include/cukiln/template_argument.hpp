@@ -12,6 +12,7 @@ namespace cukiln {
 namespace detail {
 
 struct Access;
+struct Spelling;
 
 using TemplateValue = std::variant<std::string_view, std::int64_t, std::uint64_t, float, double>;
 
@@ -28,14 +29,30 @@ constexpr std::string_view name_of() {
   return text;
 }
 
+/// The type of an integer or an enum, as a cast to it is spelled.
+struct ValueType {
+  std::string_view name;
+  bool is_enum = false;
+};
+
+template <class T>
+inline constexpr ValueType kValueType{name_of<T>(), std::is_enum_v<T>};
+
 }  // namespace detail
 
-/// One template argument: `type<T>`, an integer, a bool, a floating-point value, or C++ text.
-/// Like `std::string_view`, it does not own text.
+/// One template argument: `type<T>`, an integer, a bool, an enum, a floating-point value, or C++
+/// text. A value keeps its type for a `template <auto>`. The kernel's source must know an enum by
+/// the same name. Like `std::string_view`, it does not own text.
 class TemplateArgument {
  public:
   template <std::integral T>
-  constexpr TemplateArgument(T value) : value_(widened(value)) {}
+  constexpr TemplateArgument(T value)
+      : value_(widened(value)), type_(std::is_same_v<T, bool> ? nullptr : &detail::kValueType<T>) {}
+  template <class T>
+  requires std::is_enum_v<T>
+  constexpr TemplateArgument(T value)
+      : value_(widened(+static_cast<std::underlying_type_t<T>>(value))),
+        type_(&detail::kValueType<T>) {}
   constexpr TemplateArgument(float value) : value_(value) {}
   constexpr TemplateArgument(double value) : value_(value) {}
   constexpr TemplateArgument(std::string_view text) : value_(text) {}
@@ -44,6 +61,7 @@ class TemplateArgument {
 
  private:
   friend struct detail::Access;
+  friend struct detail::Spelling;
 
   template <class T>
   static constexpr auto widened(T value) {
@@ -57,6 +75,7 @@ class TemplateArgument {
   }
 
   detail::TemplateValue value_;
+  const detail::ValueType* type_ = nullptr;
 };
 
 /// A type as a template argument. The kernel's source must know it by the same name.

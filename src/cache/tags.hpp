@@ -102,6 +102,34 @@ struct Tags<compile::Recipe> {
 };
 
 template <>
+struct Tags<compile::Type::Kind> {
+  using T = compile::Type::Kind;
+  static constexpr std::array kValues{T::unchecked, T::number, T::pointer, T::record, T::vector, T::opaque};
+};
+
+template <>
+struct Tags<compile::Type::Leeway> {
+  using T = compile::Type::Leeway;
+  static constexpr std::array kValues{T::none, T::sign, T::storage};
+};
+
+template <>
+struct Tags<compile::Type> {
+  static void list(auto field, auto& it) {
+    field(1, it.kind);
+    field(2, it.size);
+    field(3, it.scalar);
+    field(4, it.leeway);
+    field(5, it.count);
+    field(6, it.name);
+    field(7, it.alignment);
+    field(8, it.parts);
+    field(9, it.member);
+    field(10, it.offset);
+  }
+};
+
+template <>
 struct Tags<compile::Param> {
   static void list(auto field, auto& it) {
     field(1, it.name);
@@ -109,6 +137,7 @@ struct Tags<compile::Param> {
     field(3, it.size);
     field(4, it.kind);
     field(5, it.scalar);
+    field(6, it.layout);
   }
 };
 
@@ -143,6 +172,18 @@ struct Tags<compile::Variable> {
     field(1, it.name);
     field(2, it.symbol);
     field(3, it.size);
+    field(4, it.type);
+    field(5, it.layout);
+    field(6, it.requested_as);
+  }
+};
+
+template <>
+struct Tags<compile::Constant> {
+  static void list(auto field, auto& it) {
+    field(1, it.name);
+    field(2, it.scalar);
+    field(3, it.bits);
   }
 };
 
@@ -159,6 +200,8 @@ struct Tags<compile::Artifact> {
     field(7, it.templates);
     field(8, it.variables);
     field(9, it.has_state);
+    field(10, it.auto_templates);
+    field(11, it.constants);
   }
 };
 

@@ -1,47 +1,13 @@
 // Describing a kernel, and both ways to launch it.
-#include <array>
 #include <memory_resource>
 
+#include "capi/arguments.hpp"
 #include "capi/boundary.hpp"
 
 using namespace cukiln;
 using namespace cukiln::capi;
 
 namespace {
-
-// A launch with no more arguments than this allocates nothing.
-constexpr std::size_t kArgumentsOnStack = 64;
-
-Scalar element_of(cukiln_scalar element) {
-  // In the order of the C constants, which are fixed for good.
-  static constexpr std::array kScalars = {
-      Scalar::other,   Scalar::boolean,  Scalar::int8,    Scalar::int16,  Scalar::int32,
-      Scalar::int64,   Scalar::uint8,    Scalar::uint16,  Scalar::uint32, Scalar::uint64,
-      Scalar::float16, Scalar::bfloat16, Scalar::float32, Scalar::float64};
-  if (static_cast<std::size_t>(element) >= kScalars.size()) {
-    throw ArgumentError("a pointer's element is " + std::to_string(element) +
-                        ", which is no cukiln_scalar");
-  }
-  return kScalars[element];
-}
-
-Argument argument_of(const cukiln_arg& arg) {
-  switch (arg.kind) {
-    case CUKILN_ARG_INT:
-      return arg.value.i;
-    case CUKILN_ARG_UINT:
-      return arg.value.u;
-    case CUKILN_ARG_REAL:
-      return arg.value.real;
-    case CUKILN_ARG_POINTER:
-      return Argument::pointer(arg.value.address, element_of(arg.element));
-    case CUKILN_ARG_BYTES:
-      return Argument::bytes(required(arg.value.address, "a struct argument's address"), arg.size);
-    default:
-      throw ArgumentError("an argument's kind is " + std::to_string(arg.kind) +
-                          ", which is no CUKILN_ARG_ value");
-  }
-}
 
 Dim3 shape_of(const cukiln_dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
@@ -64,11 +30,10 @@ const Kernel& kernel_of(const cukiln_kernel* kernel) { return required(kernel, "
 cukiln_status cukiln_kernel_launch(const cukiln_kernel* kernel, const cukiln_launch_config* config,
                                    const cukiln_arg* args, size_t count) {
   return guarded([&] {
-    alignas(Argument) std::array<std::byte, kArgumentsOnStack * sizeof(Argument)> stack;
-    std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
-    std::pmr::vector<Argument> arguments(&memory);
+    ArgumentReader reader;
+    std::pmr::vector<Argument> arguments(&reader.memory());
     arguments.reserve(count);
-    for (size_t i = 0; i < count; ++i) arguments.push_back(argument_of(required(args, "args")[i]));
+    for (size_t i = 0; i < count; ++i) arguments.push_back(reader.read(required(args, "args")[i]));
     kernel_of(kernel).launch_with(config_of(config), arguments);
   });
 }
@@ -152,14 +117,16 @@ cukiln_status cukiln_launch_set_config(cukiln_launch* launch, const cukiln_launc
 cukiln_status cukiln_launch_set_param(cukiln_launch* launch, size_t position,
                                       const cukiln_arg* value) {
   return guarded([&] {
-    required(launch, "launch")->value.set_param(position, argument_of(*required(value, "value")));
+    required(launch, "launch")
+        ->value.set_param(position, ArgumentReader().read(*required(value, "value")));
   });
 }
 
 cukiln_status cukiln_launch_set_named_param(cukiln_launch* launch, const char* name,
                                             const cukiln_arg* value) {
   return guarded([&] {
-    const Argument argument = argument_of(*required(value, "value"));
+    ArgumentReader reader;
+    const Argument argument = reader.read(*required(value, "value"));
     required(launch, "launch")->value.set_param(required(name, "name"), argument);
   });
 }

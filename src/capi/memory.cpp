@@ -1,4 +1,5 @@
 // Device memory: modules' variables, and buffers.
+#include "capi/arguments.hpp"
 #include "capi/boundary.hpp"
 
 using namespace cukiln;
@@ -22,6 +23,25 @@ cukiln_status cukiln_module_read(const cukiln_module* module, const char* name, 
                                  size_t size, cukiln_stream stream) {
   return guarded([&] {
     required(module, "module")->value.read(required(name, "name"), host_bytes(host, size), stream);
+  });
+}
+
+cukiln_status cukiln_module_write_array(const cukiln_module* module, const char* name,
+                                        const cukiln_arg* first, size_t size,
+                                        cukiln_stream stream) {
+  return guarded([&] {
+    ArgumentReader reader;
+    const Argument host = reader.read(*required(first, "first"));
+    required(module, "module")->value.write_array(required(name, "name"), host, size, stream);
+  });
+}
+
+cukiln_status cukiln_module_read_array(const cukiln_module* module, const char* name,
+                                       const cukiln_arg* first, size_t size, cukiln_stream stream) {
+  return guarded([&] {
+    ArgumentReader reader;
+    const Argument host = reader.read(*required(first, "first"));
+    required(module, "module")->value.read_array(required(name, "name"), host, size, stream);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cukiln/embedded.hpp>
 
+#include "capi/arguments.hpp"
 #include "capi/boundary.hpp"
 
 using namespace cukiln;
@@ -129,6 +130,15 @@ cukiln_status cukiln_program_module(const cukiln_program* program, const char* c
                                     cukiln_module** module) {
   return created(module,
                  [&] { return required(program, "program")->value.module(strings_of(names)); });
+}
+
+cukiln_status cukiln_program_constant(const cukiln_program* program, const char* expression,
+                                      cukiln_scalar type, void* value) {
+  return guarded([&] {
+    required(program, "program")
+        ->value.read_constant(required(expression, "expression"),
+                              scalar_from(type, "a constant's type"), required(value, "value"));
+  });
 }
 
 cukiln_status cukiln_module_kernel(const cukiln_module* module, const char* name,

@@ -4,18 +4,21 @@
 
 #include <cstdint>
 #include <cukiln/argument.hpp>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "request/accepted_types.hpp"
 #include "request/inputs.hpp"
+#include "request/type.hpp"
 
 namespace cukiln::compile {
 
 struct Param {
   enum class Kind : std::uint8_t {
     number,   ///< Of the type `scalar`.
-    integer,  ///< Signed or not: an enum, or a PTX integer.
+    integer,  ///< Signed or not: a PTX integer, or an enum with no layout.
     word,     ///< A 64-bit PTX integer, which may be a pointer too.
     pointer,  ///< To `scalar`.
     record,
@@ -26,9 +29,12 @@ struct Param {
   std::uint64_t size = 0;
   Kind kind = Kind::record;
   Scalar scalar = Scalar::other;
+  AcceptedTypes accepted{};
+  /// What the compiler said of a type that has a class or an enum in it.
+  std::optional<Type> layout{};
 
   static auto fields(auto& self) {
-    return std::tie(self.name, self.type, self.size, self.kind, self.scalar);
+    return std::tie(self.name, self.type, self.size, self.kind, self.scalar, self.layout);
   }
 };
 
@@ -68,8 +74,26 @@ struct Variable {
   std::string name;
   std::string symbol;
   std::uint64_t size = 0;
+  /// As for a parameter. It is empty where it is unknown.
+  std::string type{};
+  std::optional<Type> layout{};
+  /// The names that it was asked for by, if it is a specialization.
+  std::vector<std::string> requested_as{};
 
-  static auto fields(auto& self) { return std::tie(self.name, self.symbol, self.size); }
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.symbol, self.size, self.type, self.layout, self.requested_as);
+  }
+};
+
+/// The value of a constant expression.
+struct Constant {
+  /// As `constant_name` spells it.
+  std::string name;
+  /// `int64`, `uint64` or `float64`.
+  Scalar scalar = Scalar::other;
+  std::uint64_t bits = 0;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.scalar, self.bits); }
 };
 
 struct Artifact {
@@ -81,7 +105,10 @@ struct Artifact {
   std::vector<std::string> set_aside;
   std::vector<CompiledKernel> entries;
   std::vector<std::string> templates;
+  /// Those of them with an `auto` parameter, to which the type of an integer matters.
+  std::vector<std::string> auto_templates;
   std::vector<Variable> variables;
+  std::vector<Constant> constants;
   /// Some kernel uses a variable. If none does, modules can share one loaded copy of the code.
   bool has_state = false;
 
@@ -95,7 +122,7 @@ struct Artifact {
 
   static auto fields(auto& self) {
     return std::tie(self.arch, self.ptx, self.cubin, self.log, self.set_aside, self.entries,
-                    self.templates, self.variables, self.has_state, self.is_reproducible,
+                    self.templates, self.auto_templates, self.variables, self.constants, self.has_state, self.is_reproducible,
                     self.anchors, self.inputs);
   }
 };

@@ -14,6 +14,7 @@ namespace cukiln::compile {
 namespace {
 
 constexpr std::size_t kMaxNameBytes = 64 << 10;
+constexpr std::string_view kConstantStart = "constexpr(";
 
 bool needs_space(const source::Token& left, const source::Token& right) {
   const char a = left.text.back();
@@ -69,7 +70,27 @@ bool is_specialization(std::string_view name) {
   return contains(name.substr(0, name.find('(')), "<");
 }
 
+std::string constant_name(std::string_view expression) {
+  const auto tokens = source::lex(expression);
+  int depth = 0;
+  bool is_one = !tokens.empty();
+  for (const auto& token : tokens) {
+    if (token == "(" || token == "[" || token == "{") ++depth;
+    if (token == ")" || token == "]" || token == "}") --depth;
+    is_one = is_one && depth >= 0 && (depth > 0 || token != ";");
+  }
+  if (!is_one || depth != 0) throw ArgumentError(formatted("'{}' is no expression", expression));
+  return canonical_name(formatted("{}{}\n)", kConstantStart, expression));  // it may end in a comment
+}
+
+bool is_constant(std::string_view name) { return name.starts_with(kConstantStart); }
+
+std::string_view constant_expression(std::string_view name) {
+  return name.substr(kConstantStart.size() - 1);
+}
+
 bool needs_cxx20(std::string_view name) {
+  if (is_constant(name)) return false;
   return std::ranges::any_of(source::lex(name), [](const source::Token& token) {
     const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
     return token.kind == source::TokenKind::number &&

@@ -13,6 +13,13 @@ std::string canonical_name(std::string_view name);
 /// Whether a canonical name has template arguments, and so must be asked of the compiler.
 bool is_specialization(std::string_view name);
 
+/// What a request for the value of an expression is called: `constexpr(sizeof(Tile<128>))`.
+/// Throws `ArgumentError` if the text can't be one expression.
+std::string constant_name(std::string_view expression);
+bool is_constant(std::string_view name);
+/// The expression of such a name, in its parentheses.
+std::string_view constant_expression(std::string_view name);
+
 /// Whether a name has a floating-point literal, which only C++20 takes as a template argument.
 bool needs_cxx20(std::string_view name);
 

@@ -46,37 +46,44 @@ bool takes_integer(const compile::Param& param, Integer value, std::uint64_t& sl
 bool takes_real(const compile::Param& param, double value, std::uint64_t& slot) {
   if (param.kind != ParamKind::number || !is_floating(param.scalar)) return false;
   slot = encode_real(value, param.scalar);
-  return std::abs(value) <= 65504 || !std::isfinite(value) ||
-         std::isfinite(decode_real(slot, param.scalar));
+  constexpr double kHeldByAll = 448;
+  if (std::abs(value) <= kHeldByAll || std::isnan(value)) return true;
+  const double held = decode_real(slot, param.scalar);
+  return std::isfinite(held) || held == value;
 }
 
-bool takes_pointer(const compile::Param& param, Scalar element) {
-  if (param.kind != ParamKind::pointer) return param.kind == ParamKind::word;
-  return element == param.scalar || element == Scalar::other || param.scalar == Scalar::other;
+// The host's `__half` and its kin are structs. A number with a layout is an enum.
+bool takes_struct(const compile::Param& param) {
+  if (param.kind == ParamKind::number)
+    return (is_floating(param.scalar) && param.size <= 2) || param.layout.has_value();
+  return param.kind != ParamKind::pointer;
 }
 
-// The host's `__half` and `__nv_bfloat16` are structs.
-bool takes_struct(const compile::Param& param, std::size_t size, Scalar scalar) {
-  const bool is_half = param.kind == ParamKind::number && is_floating(param.scalar) && size == 2 &&
-                       (scalar == param.scalar || scalar == Scalar::other);
-  const bool is_untyped = param.kind != ParamKind::number && param.kind != ParamKind::pointer;
-  return size == param.size && (is_untyped || is_half);
+// Without a layout, as in a pack of version 1, there is only what the name says.
+compile::Type device_type_of(const compile::Param& param) {
+  if (param.layout) return *param.layout;
+  if (param.kind == ParamKind::number) return compile::number_type(param.scalar);
+  return param.type.starts_with('.') ? compile::Type() : compile::type_named(param.type);
 }
 
 }  // namespace
 
 const void* ArgumentRule::convert(const compile::Param& param, const Argument& argument,
-                                  std::uint64_t& slot) noexcept {
+                                  std::uint64_t& slot) {
   const std::uint64_t bits = argument.bits_;
   slot = bits;
   bool accepted = false;
   switch (argument.kind_) {
     case Argument::Kind::bytes:
-      return takes_struct(param, argument.size_, argument.element_)
-                 ? reinterpret_cast<const void*>(bits)
-                 : nullptr;
+      return takes_struct(param) && argument.size_ == param.size ? address_in(argument) : nullptr;
+    case Argument::Kind::typed_value:
+    case Argument::Kind::layout_value:
+      return takes_struct(param) && takes_type(param, argument) ? address_in(argument) : nullptr;
     case Argument::Kind::pointer:
-      accepted = takes_pointer(param, argument.element_);
+    case Argument::Kind::typed_pointer:
+    case Argument::Kind::layout_pointer:
+      accepted = param.kind == ParamKind::pointer ? takes_type(param, argument)
+                                                  : param.kind == ParamKind::word;
       break;
     case Argument::Kind::real:
       accepted = takes_real(param, std::bit_cast<double>(bits), slot);
@@ -94,34 +101,97 @@ const void* ArgumentRule::convert(const compile::Param& param, const Argument& a
   return accepted ? &slot : nullptr;
 }
 
-std::string ArgumentRule::describe(const Argument& argument) {
+bool ArgumentRule::is_pointer(const Argument& argument) {
+  return argument.kind_ >= Argument::Kind::pointer &&
+         argument.kind_ <= Argument::Kind::layout_pointer;
+}
+
+// 0 for a host's type that has not been described yet.
+std::uint64_t ArgumentRule::type_key(const Argument& argument) {
   switch (argument.kind_) {
-    case Argument::Kind::bytes:
-      if (argument.element_ != Scalar::other) {
-        return formatted("a {} value", scalar_name(argument.element_));
-      }
-      return argument.bits_ == 0 ? "a struct at a null address"
-                                 : formatted("a struct of {} bytes", argument.size_);
     case Argument::Kind::pointer:
-      if (argument.element_ != Scalar::other) {
-        return formatted("a pointer to {}", scalar_name(argument.element_));
-      }
-      return argument.bits_ == 0 ? "null" : "a pointer";
-    case Argument::Kind::real:
-      return formatted("the floating-point value {}", std::bit_cast<double>(argument.bits_));
-    case Argument::Kind::signed_integer:
-      return formatted("the integer {}", static_cast<std::int64_t>(argument.bits_));
+      return static_cast<std::uint64_t>(argument.element_) + 1;
+    case Argument::Kind::typed_pointer:
+    case Argument::Kind::typed_value:
+      return reinterpret_cast<std::uintptr_t>(known_description(*argument.type_));
     default:
-      return formatted("the integer {}", argument.bits_);
+      return key_of(*argument.layout_);
   }
+}
+
+bool ArgumentRule::takes_type(const compile::Param& param, const Argument& argument) {
+  if (param.accepted.has(type_key(argument))) return true;
+  if (difference(param, argument)) return false;
+  param.accepted.add(type_key(argument));
+  return true;
+}
+
+compile::Type ArgumentRule::type_in(const Argument& argument) {
+  switch (argument.kind_) {
+    case Argument::Kind::pointer:
+      return compile::number_type(argument.element_);
+    case Argument::Kind::typed_pointer:
+    case Argument::Kind::typed_value:
+      return described(*argument.type_);
+    case Argument::Kind::layout_pointer:
+    case Argument::Kind::layout_value:
+      return described(*argument.layout_);
+    default:
+      return {.size = argument.size_};
+  }
+}
+
+Difference ArgumentRule::difference(const compile::Param& param, const Argument& argument) {
+  const compile::Type host = type_in(argument);
+  const compile::Type device = device_type_of(param);
+  if (!is_pointer(argument)) {
+    return host.size == param.size ? difference_of_values(host, device) : Difference("");
+  }
+  const bool has_target = device.kind == compile::Type::Kind::pointer && !device.parts.empty();
+  return has_target ? difference_of_elements(host, device.parts[0]) : Difference();
+}
+
+std::string ArgumentRule::describe(const Argument& argument) {
+  if (argument.kind_ == Argument::Kind::real) {
+    return formatted("the floating-point value {}", std::bit_cast<double>(argument.bits_));
+  }
+  if (argument.kind_ == Argument::Kind::signed_integer) {
+    return formatted("the integer {}", static_cast<std::int64_t>(argument.bits_));
+  }
+  if (is_number(argument)) return formatted("the integer {}", argument.bits_);
+
+  const compile::Type type = type_in(argument);
+  if (is_pointer(argument)) {
+    if (argument.element_ != Scalar::other)
+      return formatted("a pointer to {}", scalar_name(argument.element_));
+    const bool is_null = type.kind == compile::Type::Kind::unchecked && argument.bits_ == 0;
+    return is_null ? "null" : phrase_for(compile::pointer_type(type));
+  }
+  if (argument.bits_ == 0) return "a struct at a null address";
+  if (type.kind == compile::Type::Kind::number) return formatted("a {} value", phrase_for(type));
+  return type.name.empty() ? phrase_for(type)
+                           : formatted("{} of {} bytes", phrase_for(type), type.size);
 }
 
 void ArgumentRule::refuse(std::string_view kernel, const compile::Param& param,
                           std::size_t position, const Argument& argument) {
+  refuse(formatted("{} of {}", param_label(param, position), shortened(kernel)), param, argument);
+}
+
+void ArgumentRule::refuse(std::string_view subject, const compile::Param& param,
+                          const Argument& argument) {
   const bool show_size = param.kind == ParamKind::record && !param.type.ends_with(" bytes");
-  throw ArgumentError(
-      formatted("{} of {} is '{}'{}, but got {}", param_label(param, position), kernel, param.type,
-                show_size ? formatted(" of {} bytes", param.size) : "", describe(argument)));
+  std::string message =
+      formatted("{} is '{}'{}, but got {}", subject, shortened(param.type),
+                show_size ? formatted(" of {} bytes", param.size) : "", describe(argument));
+  const bool was_compared = is_pointer(argument) ? param.kind == ParamKind::pointer
+                                                 : !is_number(argument) && takes_struct(param);
+  if (const auto why = was_compared ? difference(param, argument) : Difference();
+      why && !why->empty()) {
+    message += formatted(": {}; make the types agree, or skip the check with {}", *why,
+                         is_pointer(argument) ? "void*" : "Argument::bytes");
+  }
+  throw ArgumentError(message);
 }
 
 std::string param_label(const compile::Param& param, std::size_t position) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cukiln/error.hpp>
 #include <cukiln/program.hpp>
 #include <set>
@@ -7,19 +8,14 @@
 #include "runtime/pending_kernel.hpp"
 #include "runtime/program_state.hpp"
 #include "runtime/spelling.hpp"
+#include "runtime/typed_names.hpp"
+#include "runtime/variable_rule.hpp"
 #include "support/text.hpp"
 
 namespace cukiln {
 namespace {
 
 using detail::Access;
-
-std::string full_name(std::string_view name, std::span<const TemplateArgument> args) {
-  if (args.empty()) return compile::canonical_name(name);
-  std::vector<std::string> words;
-  for (const auto& argument : args) words.push_back(detail::spelled(Access::value(argument)));
-  return compile::canonical_name(formatted("{}<{}>", name, joined(words)));
-}
 
 std::vector<std::string> canonical_names(const std::vector<std::string>& names) {
   std::vector<std::string> result;
@@ -62,19 +58,18 @@ Kernel Program::kernel(std::string_view name, std::span<const TemplateArgument> 
   detail::LookupKey key;
   key.add(state_->id());
   key.add(name);
-  for (const auto& argument : args) key.add(Access::value(argument));
+  for (const auto& argument : args) detail::Spelling::add_to(key, argument);
   if (auto kernel = state_->index().find(key)) return Access::make<Kernel>(std::move(kernel));
 
-  const std::string wanted = full_name(name, args);
-  auto kernel = state_->module_for({wanted})->kernel(wanted);
+  auto kernel = detail::kernel_named(*state_, detail::Spelling::names_of(name, args));
   state_->index().store(state_->id(), key, kernel);
   return Access::make<Kernel>(std::move(kernel));
 }
 
 KernelFuture Program::kernel_async(std::string_view name,
                                    std::span<const TemplateArgument> args) const {
-  return Access::make<KernelFuture>(
-      std::make_shared<detail::PendingKernel>(state_, full_name(name, args)));
+  const auto names = detail::settled_by_source(*state_, detail::Spelling::names_of(name, args));
+  return Access::make<KernelFuture>(std::make_shared<detail::PendingKernel>(state_, names.plain));
 }
 
 std::vector<Kernel> Program::prefetch(const std::vector<std::string>& names,
@@ -108,8 +103,23 @@ std::vector<Kernel> Program::prefetch(const std::vector<std::string>& names,
 Module Program::module(const std::vector<std::string>& names) const {
   const auto wanted = canonical_names(names);
   auto module = state_->module_for(wanted);
-  for (const auto& name : wanted) module->kernel(name);  // throws for one that is not there
+  for (const auto& name : wanted) {
+    const auto is_it = [&](const auto& it) { return std::ranges::count(it.requested_as, name) > 0; };
+    // It throws for a kernel that is not there.
+    if (std::ranges::none_of(module->artifact().variables, is_it)) module->kernel(name);
+  }
   return Access::make<Module>(std::move(module));
+}
+
+void Program::read_constant(std::string_view expression, Scalar type, void* value) const {
+  if (state_->unit().recipe.is_ptx) throw ArgumentError("PTX has no constant expressions");
+  const std::string name = compile::constant_name(expression);
+  const auto module = state_->module_for({name});
+  const auto& constants = module->artifact().constants;
+  const auto found = std::ranges::find(constants, name, &compile::Constant::name);
+  if (found == constants.end())
+    throw CompileError(formatted("the compiler gave no value for '{}'", expression));
+  detail::convert_number(formatted("'{}'", expression), found->scalar, found->bits, type, value);
 }
 
 const std::string& Program::arch() const { return state_->unit().recipe.arch; }

@@ -10,7 +10,7 @@ compile::Request ProgramState::request_for(const std::vector<std::string>& names
   // PTX has no templates, so all its kernels are in its one module, whatever their names.
   std::vector<std::string> specializations;
   for (const auto& name : names) {
-    if (!unit_->recipe.is_ptx && compile::is_specialization(name) &&
+    if (!unit_->recipe.is_ptx && (compile::is_specialization(name) || compile::is_constant(name)) &&
         std::ranges::count(specializations, name) == 0) {
       specializations.push_back(name);
     }

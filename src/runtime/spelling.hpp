@@ -13,8 +13,13 @@
 
 namespace cukiln::detail {
 
-/// Throws `ArgumentError` for a value that C++ has no literal for.
-std::string spelled(const TemplateValue& value);
+/// The canonical names of one kernel.
+struct KernelNames {
+  /// With bare integers, as in `fill<7>`. It is the name unless the template has an `auto`.
+  std::string plain;
+  /// With their types, as in `fill<7ul>`. Empty if that is the same.
+  std::string typed;
+};
 
 /// Words that are collected on the stack while they are few, and hashed as they come.
 class LookupKey {
@@ -41,8 +46,9 @@ class LookupKey {
     add(word);
   }
 
-  void add(const TemplateValue& value) {
-    add(value.index());
+  /// `tag` tells the value's type from others of its alternative.
+  void add(const TemplateValue& value, std::uint64_t tag) {
+    add(tag << 3 | value.index());
     std::visit(
         [&](auto held) {
           if constexpr (std::is_floating_point_v<decltype(held)>) {
@@ -68,6 +74,18 @@ class LookupKey {
   std::size_t size_ = 0;
   std::uint64_t hash_ = 0;
   std::vector<std::uint64_t> large_;
+};
+
+struct Spelling {
+  /// Throws `ArgumentError` for a value that C++ has no literal for.
+  static KernelNames names_of(std::string_view name, std::span<const TemplateArgument> args);
+
+  static void add_to(LookupKey& key, const TemplateArgument& argument) {
+    // An integer type always has the same name, but another enum may come to lie at its address.
+    const bool is_enum = argument.type_ != nullptr && argument.type_->is_enum;
+    key.add(argument.value_, is_enum ? 1 : reinterpret_cast<std::uintptr_t>(argument.type_));
+    if (is_enum) key.add(argument.type_->name);
+  }
 };
 
 }  // namespace cukiln::detail

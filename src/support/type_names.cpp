@@ -1,5 +1,6 @@
 #include "support/type_names.hpp"
 
+#include <cukiln/host_type.hpp>
 #include <utility>
 
 namespace cukiln {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cukiln/argument.hpp>
+#include <cukiln/layout.hpp>
 #include <string_view>
 
 namespace cukiln {

@@ -1,13 +1,50 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "request/artifact.hpp"
 #include "source/read/kernels.hpp"
 
 namespace cukiln::compile {
+
+/// What the probes found.
+struct ProbedTypes {
+  struct OfVariable {
+    std::string type;
+    std::optional<Type> layout;
+  };
+
+  /// The types of a kernel's parameters, by its symbol.
+  std::map<std::string, std::vector<std::string>, std::less<>> signatures;
+  /// Their layouts, by the symbol or by `key_of` the types.
+  std::map<std::string, std::vector<Type>, std::less<>> layouts;
+  /// By symbol or by name.
+  std::map<std::string, OfVariable, std::less<>> variables;
+
+  static std::string key_of(const std::vector<std::string>& types) {
+    std::string key;
+    for (const std::string& type : types) key += type + ';';
+    return key;
+  }
+
+  void merge(ProbedTypes& other) {
+    signatures.merge(other.signatures);
+    layouts.merge(other.layouts);
+    variables.merge(other.variables);
+  }
+};
+
+/// Which of its specializations there are is known only after the compile.
+struct VariableTemplate {
+  std::string name;
+  /// Of an element, as it is written.
+  std::string type;
+  std::vector<std::string> parameters;
+};
 
 /// Code on its way to becoming an artifact, with all that was learnt of it.
 struct Object {
@@ -33,8 +70,10 @@ struct Object {
   std::vector<source::KernelDeclaration> declarations;
   /// The symbol of each specialization that was asked for, by its name.
   std::map<std::string, std::string> specializations;
-  /// What the probe found, by symbol.
-  std::map<std::string, std::vector<std::string>, std::less<>> types;
+  ProbedTypes types;
+  std::vector<VariableTemplate> variable_templates;
+  std::vector<std::string> auto_templates;
+  std::vector<Constant> constants;
 };
 
 /// The code or a name is wrong. The fields are those of `Reply`.

@@ -25,7 +25,8 @@ void randomize(T& value, std::mt19937& random) {
   } else if constexpr (requires { value.has_value(); }) {
     if (random() % 2 == 0) randomize(*(value = typename T::value_type{}), random);
   } else {
-    value.resize(random() % 3);
+    // A type holds types, so it must have less than one on average.
+    value.resize(std::is_same_v<T, std::vector<Type>> ? random() % 3 / 2 : random() % 3);
     for (auto& element : value) randomize(element, random);
   }
 }

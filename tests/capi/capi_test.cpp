@@ -344,5 +344,42 @@ TEST_F(CApi, EmbeddedFilesMakeAProgram) {
                                     {"'axpy.cu'", "'saxpy.cu'"}));
 }
 
+TEST_F(CApi, StructWithALayoutHasItsMembersChecked) {
+  const auto launch =
+      made(cukiln_launch_destroy, cukiln_kernel_prepare, kernel(program(), "mixed").get());
+  cukiln_member members[] = {{offsetof(Pair, a), CUKILN_MEMBER_NUMBER, CUKILN_FLOAT64, 0, nullptr},
+                             {offsetof(Pair, b), CUKILN_MEMBER_NUMBER, CUKILN_INT32, 0, nullptr}};
+  const cukiln_layout layout{sizeof(Pair), members, 2};
+  const auto set = [&](size_t position, cukiln_arg arg) {
+    return cukiln_launch_set_param(launch.get(), position, &arg);
+  };
+  EXPECT_TRUE(ok(set(4, cukiln_struct(&pair_, &layout))));
+  EXPECT_TRUE(refused(set(3, cukiln_struct_pointer(nullptr, &layout)), {"'out'", "float64"}));
+  members[1].scalar = CUKILN_FLOAT32;
+  EXPECT_TRUE(refused(set(4, cukiln_struct(&pair_, &layout)), {"'b'", "int32"}));
+  members[1].kind = 9;
+  EXPECT_TRUE(refused(set(4, cukiln_struct(&pair_, &layout)), {"CUKILN_MEMBER_"}));
+  EXPECT_TRUE(refused(set(4, cukiln_struct(&pair_, nullptr)), {"layout"}));
+}
+
+TEST_F(CApi, TypedVariablesAndConstantsAreConverted) {
+  const auto source = program();
+  const auto module = made(cukiln_module_destroy, cukiln_program_module, source.get(), nullptr);
+  const std::array<std::int64_t, 2> wide{-1, 7};
+  const cukiln_arg from = cukiln_pointer(wide.data(), CUKILN_INT64);
+  ASSERT_TRUE(ok(cukiln_module_write_array(module.get(), "table", &from, sizeof wide, nullptr)));
+  std::array<double, 2> reals{};
+  const cukiln_arg to = cukiln_pointer(reals.data(), CUKILN_FLOAT64);
+  ASSERT_TRUE(ok(cukiln_module_read_array(module.get(), "table", &to, sizeof reals, nullptr)));
+  EXPECT_EQ(reals, (std::array{-1.0, 7.0}));
+  EXPECT_TRUE(refused(cukiln_module_write_array(module.get(), "table", &to, sizeof reals, nullptr),
+                      {"table", "int32"}));
+
+  std::uint16_t size = 0;
+  ASSERT_TRUE(ok(cukiln_program_constant(source.get(), "sizeof(Pair)", CUKILN_UINT16, &size)));
+  EXPECT_EQ(size, sizeof(Pair));
+  EXPECT_TRUE(refused(cukiln_program_constant(source.get(), "1", CUKILN_ANY, &size), {"number"}));
+}
+
 }  // namespace
 }  // namespace cukiln::test

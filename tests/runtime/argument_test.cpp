@@ -180,7 +180,6 @@ TEST_F(Arguments, PointerTakesBufferPointerDevicePointerOrNull) {
   EXPECT_TRUE(receives("float*", nullptr, static_cast<float*>(nullptr)));
   EXPECT_TRUE(receives("float*", static_cast<void*>(address), address));
   EXPECT_TRUE(receives("void*", floats, address));
-  EXPECT_TRUE(receives("Pair*", floats, address));
 }
 
 TEST_F(Arguments, PointerToAnotherScalarIsRefused) {

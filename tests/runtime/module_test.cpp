@@ -67,10 +67,14 @@ TEST_F(Modules, VariablesOfEachKindAreReadAndWrittenByName) {
 
 TEST_F(Modules, VariableOfTheWrongSizeOrNameIsRefused) {
   const auto module = program(kVariableSource).module();
-  EXPECT_TRUE(throws<ArgumentError>([&] { module.write("physics::gravity", 1.0F); },
-                                    {"physics::gravity", "8", "4"}));
+  EXPECT_TRUE(throws<ArgumentError>(
+      [&] {
+        module.write("physics::gravity", std::array{1.0F, 2.0F});
+      },
+      {"physics::gravity", "double", "float32"}));
   EXPECT_TRUE(throws<ArgumentError>([&] { module.write("weights", std::vector<float>(5)); }));
-  EXPECT_TRUE(throws<ArgumentError>([&] { variable<double>(module, "steps"); }, {"steps"}));
+  EXPECT_TRUE(
+      throws<ArgumentError>([&] { variable<std::array<int, 2>>(module, "steps"); }, {"steps"}));
   EXPECT_TRUE(throws<ArgumentError>([&] { module.address("weight"); }, {"weight", "weights"}));
   EXPECT_EQ(variable<double>(module, "physics::gravity"), 9.75);
 }

@@ -41,6 +41,10 @@ std::vector<std::vector<std::string_view>> messages_in(std::string_view log) {
 
 bool is_noise(const std::vector<std::string_view>& message) {
   const auto head = message.front();
+  if (std::ranges::any_of(message, [](auto line) { return contains(line, kOptionalMark); }))
+    return true;
+  // It quotes a probe, after the real error.
+  if (contains(head, "Input name expression was") && contains(head, "__cukiln_")) return true;
   if (head.starts_with(kNameMap)) return contains(head, "Error in parsing name expression");
   return head.starts_with("Remark: The warnings can be suppressed") ||
          contains(head, " detected in the compilation of ") || head == "Compilation terminated." ||
@@ -50,10 +54,12 @@ bool is_noise(const std::vector<std::string_view>& message) {
 // Shows a name as the user gave it, and not as it stands in the name map or in its probe.
 std::string without_name_map(const std::vector<std::string_view>& message) {
   std::string text;
+  const bool is_constant = std::ranges::any_of(message, is_constant_probe);
   std::size_t shift = 0;  // of the caret under a name
   for (const auto line : message) {
     if (line.starts_with(kNameMap)) {
-      text.append("in the kernel's name").append(line.substr(line.find(')') + 1));
+      text.append(is_constant ? "in the expression" : "in the kernel's name")
+          .append(line.substr(line.find(')') + 1));
     } else if (contains(line, kNameMap)) {
       text += line.substr(0, line.rfind(" at line "));
     } else if (const auto at = line.find(kNamePragma); at != std::string_view::npos) {

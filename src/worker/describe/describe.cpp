@@ -11,7 +11,7 @@
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
 #include "worker/describe/params.hpp"
-#include "worker/describe/probe.hpp"
+#include "worker/describe/variables.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -71,12 +71,17 @@ CompiledKernel describe_entry(const ptx::Entry& declared, const Object& object) 
   const bool is_template = signature.name.ends_with('>');
   entry.is_specialization = !entry.names.empty() && (is_template || text == entry.symbol);
   std::optional<std::vector<std::string>> types;
-  if (const auto probed = object.types.find(entry.symbol); probed != object.types.end()) {
+  if (const auto probed = object.types.signatures.find(entry.symbol);
+      probed != object.types.signatures.end()) {
     types = probed->second;
   } else if (text != entry.symbol && !is_template) {
     types = signature.types;
   }
   entry.params = params_of(declared, types);
+  const auto& layouts = object.types.layouts;
+  auto layout = layouts.find(entry.symbol);
+  if (layout == layouts.end() && types) layout = layouts.find(ProbedTypes::key_of(*types));
+  if (layout != layouts.end()) add_layouts(entry.params, layout->second);
 
   if (object.is_ptx) {
     for (std::size_t at = 0; at < entry.params.size(); ++at) {
@@ -114,8 +119,7 @@ void tell_overloads_apart(std::vector<CompiledKernel>& entries) {
 // String literals, and constants that the compiler moved out of functions.
 bool is_compilers_own(std::string_view symbol) {
   return symbol.starts_with('$') || symbol.starts_with("__unnamed_") ||
-         symbol.starts_with("__const_") || symbol.starts_with("__cudart_") ||
-         contains(symbol, kProbeName);
+         symbol.starts_with("__const_") || symbol.starts_with("__cudart_");
 }
 
 // NVRTC emits every constant of these libraries, used or not. The device runtime has some too.
@@ -155,18 +159,19 @@ Artifact describe(Object object) {
     if (!entry.names.empty()) artifact.entries.push_back(std::move(entry));
   }
   tell_overloads_apart(artifact.entries);
-  for (const auto& [name, symbol] : object.specializations) {
-    if (std::ranges::count(artifact.entries, symbol, &CompiledKernel::symbol) == 0) {
-      throw Rejection{formatted("{} is not a __global__ function with a body", name), {name}};
-    }
-  }
 
   for (const auto& declared : outline.variables) {
     if (!object.is_ptx && is_compilers_own(declared.name)) continue;
     artifact.has_state = artifact.has_state || declared.is_used;
     std::string name = demangled(declared.name);
     if (is_librarys(name) || name.empty()) continue;
-    artifact.variables.push_back({canonical_name(name), std::string(declared.name), declared.size});
+    artifact.variables.push_back(describe_variable(declared, canonical_name(name), object));
+  }
+  for (const auto& [name, symbol] : object.specializations) {
+    if (std::ranges::count(artifact.entries, symbol, &CompiledKernel::symbol) == 0 &&
+        std::ranges::count(artifact.variables, symbol, &Variable::symbol) == 0) {
+      throw Rejection{formatted("{} is not a __global__ function with a body", name), {name}};
+    }
   }
 
   for (const auto& declaration : object.declarations) {
@@ -174,6 +179,8 @@ Artifact describe(Object object) {
       artifact.templates.push_back(declaration.name);
     }
   }
+  artifact.auto_templates = std::move(object.auto_templates);
+  artifact.constants = std::move(object.constants);
   artifact.log = readable_log(object.raw_log);
   artifact.arch = std::move(object.arch);
   artifact.ptx = std::move(object.ptx);

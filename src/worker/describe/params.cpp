@@ -3,37 +3,14 @@
 #include <string_view>
 #include <utility>
 
+#include "support/scalar.hpp"
 #include "support/text.hpp"
+#include "support/type_names.hpp"
 
 namespace cukiln::compile {
 namespace {
 
 using Kind = Param::Kind;
-
-constexpr std::pair<std::string_view, Scalar> kScalarTypes[] = {
-    {"bool", Scalar::boolean},
-    {"char", detail::scalar_of<char>()},  // device code follows the host
-    {"signed char", Scalar::int8},
-    {"unsigned char", Scalar::uint8},
-    {"char8_t", Scalar::uint8},
-    {"short", Scalar::int16},
-    {"unsigned short", Scalar::uint16},
-    {"char16_t", Scalar::uint16},
-    {"int", Scalar::int32},
-    {"unsigned int", Scalar::uint32},
-    {"char32_t", Scalar::uint32},
-    {"long", Scalar::int64},
-    {"unsigned long", Scalar::uint64},
-    {"long long", Scalar::int64},
-    {"unsigned long long", Scalar::uint64},
-    {"__half", Scalar::float16},
-    {"__nv_bfloat16", Scalar::bfloat16},
-    {"float", Scalar::float32},
-    {"double", Scalar::float64},
-    {".f16", Scalar::float16},
-    {".f32", Scalar::float32},
-    {".f64", Scalar::float64},
-};
 
 Scalar scalar_named(std::string_view type) {
   if (type.starts_with("const ")) type.remove_prefix(6);
@@ -41,10 +18,8 @@ Scalar scalar_named(std::string_view type) {
     if (type.ends_with(qualifier)) type.remove_suffix(qualifier.size());
   }
   if (type.ends_with('*')) return Scalar::uint64;  // an address
-  for (const auto& [name, scalar] : kScalarTypes) {
-    if (name == type) return scalar;
-  }
-  return Scalar::other;
+  const Scalar scalar = scalar_of_type(type);
+  return is_complex(scalar) ? Scalar::other : scalar;
 }
 
 Param from_ptx(const ptx::Declaration& declared) {
@@ -55,7 +30,7 @@ Param from_ptx(const ptx::Declaration& declared) {
   } else if (declared.is_pointer) {
     param.type += " .ptr";
     param.kind = Kind::pointer;
-  } else if (const Scalar scalar = scalar_named(declared.type); scalar != Scalar::other) {
+  } else if (const Scalar scalar = type_named(declared.type).scalar; is_floating(scalar)) {
     param.kind = Kind::number;
     param.scalar = scalar;
   } else if (declared.size == 8) {
@@ -80,7 +55,26 @@ Param from_cxx(const ptx::Declaration& declared, const std::string& type) {
   return param;
 }
 
+// An enum is checked as its underlying type. Where the name says all, the layout is left out.
+void add_layout(Param& param, Type layout) {
+  const Type* target = &layout;
+  while (target->kind == Type::Kind::pointer) target = &target->parts.at(0);
+  const bool is_named = type_named(param.type).kind == Type::Kind::number ||
+                        (param.scalar != Scalar::other && param.scalar == target->scalar);
+  if (target->kind == Type::Kind::unchecked || is_named) return;
+  if (param.kind == Kind::integer && layout.kind == Type::Kind::number) {
+    param.kind = Kind::number;
+    param.scalar = layout.scalar;
+  }
+  param.layout = std::move(layout);
+}
+
 }  // namespace
+
+void add_layouts(std::vector<Param>& params, const std::vector<Type>& layouts) {
+  if (layouts.size() != params.size()) return;
+  for (std::size_t at = 0; at < params.size(); ++at) add_layout(params[at], layouts[at]);
+}
 
 std::vector<Param> params_of(const ptx::Entry& entry,
                              const std::optional<std::vector<std::string>>& cxx_types) {

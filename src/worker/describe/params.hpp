@@ -14,4 +14,7 @@ namespace cukiln::compile {
 std::vector<Param> params_of(const ptx::Entry& entry,
                              const std::optional<std::vector<std::string>>& cxx_types);
 
+/// There must be one for each parameter, or they are ignored.
+void add_layouts(std::vector<Param>& params, const std::vector<Type>& layouts);
+
 }  // namespace cukiln::compile

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cukiln/error.hpp>
+#include <optional>
 #include <utility>
 
 #include "request/arch.hpp"
 #include "request/names.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
 #include "worker/describe/probe.hpp"
+#include "worker/describe/type_probes.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -39,15 +42,24 @@ Recipe settled_recipe(const Order& order, const Nvrtc& nvrtc) {
 
 // A cast picks one of several templates by its parameters, as `k<int>(int*)` asks.
 std::string expression_for(std::string_view name) {
-  std::string text;
-  source::for_each_word(name, [&](std::string_view word) {
-    text.append(name.data(), word.data()).append(source::respelled(word));
-    name.remove_prefix(static_cast<std::size_t>(word.data() - name.data()) + word.size());
-  });
-  text += name;
+  std::string text = source_spelling(name);
   if (!text.ends_with(')') || text.starts_with("static_cast<")) return text;
   const std::size_t open = split_signature(text).name.size();
   return formatted("static_cast<void (*){}>(&{})", text.substr(open), text.substr(0, open));
+}
+
+// Declarations that the name expressions need. They count as part of the reached code, so that the
+// keys of stored output and of precompiled headers cover them.
+void append(source::DeviceText& written, std::string_view declarations) {
+  if (declarations.empty()) return;
+  written.text += formatted("\n{}", declarations);
+  written.tokens = digest_of(encode(written.tokens, declarations));
+}
+
+bool is_variable(std::string_view name, const std::vector<VariableTemplate>& templates) {
+  const std::string plain = canonical_name(name);
+  return std::ranges::count(templates, without_template_arguments(plain), &VariableTemplate::name) >
+         0;
 }
 
 class CudaCompile {
@@ -62,17 +74,15 @@ class CudaCompile {
   Object run() {
     const Reached reached = translator_.reach(context_, order_.names);
     object_.declarations = source::find_kernels(reached.device->outline);
-    const Names expressions = expressions_for(reached.names);
-    NvrtcOutput output =
-        translator_.compile(context_, reached, expressions, order_.expect_more, object_.notes);
+    const bool has_cxx11 = recipe_.options.dialect != "c++03" && recipe_.options.dialect != "c++98";
+    TypeProbes probes(find_probe_targets(*reached.device, reached.names), has_cxx11);
+    const Names expressions = expressions_for(reached.names, probes);
+    NvrtcOutput output = compile(reached, expressions, probes);
     if (!output.ok) throw rejection(output.log, expressions);
 
-    for (std::size_t at = 0; at < expressions.size(); at += 2) {
-      const std::string& symbol = output.symbols.at(at);
-      if (at / 2 < order_.names.size()) object_.specializations[order_.names[at / 2]] = symbol;
-      if (auto types = probed_types(output.symbols.at(at + 1)))
-        object_.types[symbol] = std::move(*types);
-    }
+    read_symbols(output.symbols, expressions.size());
+    object_.variable_templates = probes.targets().variable_templates;
+    object_.auto_templates = probes.targets().auto_templates;
     note_what_it_embeds(*reached.device);
     object_.raw_log = std::move(output.log);
     object_.arch = recipe_.arch;
@@ -85,7 +95,7 @@ class CudaCompile {
 
  private:
   // Each name, followed by its probe. A C symbol says nothing of its types, so such kernels follow.
-  Names expressions_for(Names names) const {
+  Names expressions_for(Names names, TypeProbes& probes) const {
     const auto& kernels = object_.declarations;
     for (const auto& kernel : kernels) {
       // A declaration gives the types of a kernel that is linked in.
@@ -97,10 +107,65 @@ class CudaCompile {
     }
     Names expressions;
     for (const auto& name : names) {
-      expressions.push_back(expression_for(name));
-      expressions.push_back(probe_expression(expressions.back()));
+      if (is_constant(name)) {
+        const auto both = constant_expressions(source_spelling(constant_expression(name)));
+        expressions.insert(expressions.end(), both.begin(), both.end());
+        continue;
+      }
+      std::string expression = expression_for(name);
+      if (is_variable(name, probes.targets().variable_templates)) {
+        probes.add_variable(expression, expressions.size());
+        expression.insert(0, "&");
+      } else {
+        probes.add_kernel(expression, expressions.size());
+      }
+      expressions.push_back(expression);
+      expressions.push_back(probe_expression(expression));
     }
     return expressions;
+  }
+
+  // The type probes instantiate what the kernels may not, so they may fail where the code does not.
+  NvrtcOutput compile(const Reached& reached, const Names& expressions, const TypeProbes& probes) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it is ours alone, and was made mutable
+    auto& written = const_cast<source::DeviceText&>(reached.device->written);
+    if (std::ranges::any_of(order_.names, is_constant)) append(written, constant_declarations());
+    const std::size_t size_without_probes = written.text.size();
+    append(written, probes.declarations());
+    Names all = expressions;
+    all.insert(all.end(), probes.expressions().begin(), probes.expressions().end());
+    NvrtcOutput output =
+        translator_.compile(context_, reached, all, order_.expect_more, object_.notes);
+    if (output.ok) object_.types = probes.read(output.symbols);
+    if (output.ok || probes.expressions().empty()) return output;
+
+    const auto is_optional = [](std::string_view text) { return contains(text, kOptionalMark); };
+    blamed_ = blamed_expressions(output.log, all);
+    const bool blames_a_name = !std::ranges::all_of(*blamed_, is_optional);
+    if (blames_a_name || (blamed_->empty() && !is_optional(output.log))) return output;
+    blamed_.reset();
+    written.text.resize(size_without_probes);
+    output = translator_.compile(context_, reached, expressions, false, object_.notes);
+    if (output.ok) {
+      object_.notes.push_back(
+          formatted("a type of {} can't be instantiated, so its structs are checked only by size",
+                    recipe_.name));
+    }
+    return output;
+  }
+
+  void read_symbols(const Names& symbols, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += 2) {
+      const std::string& symbol = symbols.at(at);
+      const std::string* name = at / 2 < order_.names.size() ? &order_.names[at / 2] : nullptr;
+      if (name != nullptr && is_constant(*name)) {
+        object_.constants.push_back(probed_constant(*name, symbol, symbols.at(at + 1)));
+        continue;
+      }
+      if (name != nullptr) object_.specializations[*name] = symbol;
+      if (auto types = probed_types(symbols.at(at + 1)))
+        object_.types.signatures[symbol] = std::move(*types);
+    }
   }
 
   void note_what_it_embeds(const source::DeviceCode& device) {
@@ -113,7 +178,7 @@ class CudaCompile {
 
   Rejection rejection(const std::string& log, const Names& expressions) {
     Rejection result{readable_log(log)};
-    const auto blamed = blamed_expressions(log, expressions);
+    const auto blamed = blamed_ ? *blamed_ : blamed_expressions(log, expressions);
     bool quotes_a_name = false;
     for (std::size_t at = 0; at < order_.names.size(); ++at) {
       if (std::ranges::count(blamed, expressions[2 * at]) +
@@ -122,7 +187,8 @@ class CudaCompile {
         result.suspects.push_back(order_.names[at]);
       }
       quotes_a_name =
-          quotes_a_name || contains(log, formatted("nv_mangled_name {}\n", expressions[2 * at]));
+          quotes_a_name || (!is_constant(order_.names[at]) &&
+                            contains(log, formatted("nv_mangled_name {}\n", expressions[2 * at])));
     }
     if (quotes_a_name) {
       Names plain;
@@ -146,6 +212,8 @@ class CudaCompile {
   Recipe recipe_;
   ReadContext context_;
   Object object_;
+  /// By a compile that failed with the type probes among its expressions.
+  std::optional<Names> blamed_;
 };
 
 }  // namespace
