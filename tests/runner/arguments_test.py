@@ -31,8 +31,23 @@ class Checks(Case):
 
     def test_array_of_pointers_has_its_items_checked(self):
         self.report(*self.dry_run("by_rows", "rows", ["x", None, {"buffer": "wide", "as": "void"}]))
-        self.assert_error(self.dry_run("by_rows", "rows", ["x", None, "wide"]), 2, "rows[2]", "float64", "'wide'")
-        self.assert_error(self.dry_run("by_floats", "rows"), 2, "float*", "array of pointers")
+        self.assert_error(self.dry_run("by_rows", "rows", ["x", None, "wide"]), 2, "byte 16", "float64", "'rows'")
+        self.report(*self.dry_run("by_rows", {"buffer": "rows", "offset": 1}, ["wide", "x"]))
+        self.assert_error(self.dry_run("by_floats", "rows"), 2, "float*", "holds pointers")
+
+    def test_struct_has_its_members_checked(self):
+        scale, count, x = MEMBERS
+        for members in (MEMBERS, [{"struct": [scale, count]}, {"buffer": None}], [{"bytes": "00" * 8}, x]):
+            self.report(*self.dry_run("by_struct", {"struct": members}))
+        for members, word in [([count, scale, x], "float"), ([scale, count, {"buffer": "wide"}], "float64"),
+                              ([scale, count, {"dtype": "double", "value": 0}], "float64")]:
+            self.assert_error(self.dry_run("by_struct", {"struct": members}), 2, "args[0]", word)
+
+    def test_global_has_its_type_checked(self):
+        self.report(*self.dry_run("by_floats", "x", globals={"gain": array("float32", 1, init="2")}))
+        job = self.dry_run("by_floats", "x", globals={"gain": array("int32", 1, init="2")})
+        self.assert_error(job, 2, "globals.gain", "float", "int32")
+        self.report(*self.dry_run("by_floats", "x", globals={"gain": array("uint8", 4)}))
 
     def test_raw_struct_has_only_its_size_checked(self):
         self.report(*self.dry_run("by_struct", {"bytes": "00" * 16, "pointers": [{"at": 8, "buffer": "wide"}]}))

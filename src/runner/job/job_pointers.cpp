@@ -92,8 +92,7 @@ BufferArgument read_pointer(const Field& pointer, const std::vector<ArraySpec>& 
 }
 
 Scalar pointee_of(const BufferArgument& pointer, const std::vector<ArraySpec>& arrays) {
-  const ArraySpec& array = arrays[pointer.array];
-  return pointer.as.value_or(array.holds_pointers ? Scalar::other : array.dtype);
+  return pointer.as.value_or(arrays[pointer.array].dtype);
 }
 
 std::int64_t count_pointers(const Field& list) {

@@ -1,13 +1,11 @@
 #include "runner/run/binding.hpp"
 
-#include <algorithm>
 #include <cukiln/error.hpp>
 
 #include "runner/job/words.hpp"
 #include "runner/run/views.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
-#include "support/type_names.hpp"
 
 namespace cukiln::runner {
 namespace {
@@ -38,37 +36,37 @@ void set_number(Launch& launch, std::size_t position, const ParamInfo& param,
   }
 }
 
-// The library sees only the address of an array of pointers, so what is in it is checked here.
-void check_pointer_array(const ArraySpec& table, const ParamInfo& param,
-                         const std::vector<ArraySpec>& arrays) {
-  const std::string type = replaced(replaced(param.type, "const", ""), "__restrict__", "");
-  const auto stars = std::count(type.begin(), type.end(), '*');
-  const Scalar wanted = scalar_of_type(trimmed(replaced(type, "*", "")));
-  if (wanted == Scalar::other) return;
-  if (stars == 1 && wanted != Scalar::uint64) {
-    throw ArgumentError(formatted("the parameter is '{}', but {} is an array of pointers",
-                                  param.type, in_quotes(table.name)));
+// An array of pointers is described as a struct of them from `first` on, so that each is checked.
+std::vector<Member> members_of(const ArraySpec& table, std::size_t first,
+                               const std::vector<ArraySpec>& arrays) {
+  std::vector<Member> members;
+  members.reserve(table.count - first);
+  for (std::size_t n = 0; n < table.count - first; ++n) {
+    members.push_back({n * sizeof(void*), Member::Kind::pointer});
   }
-  if (stars != 2) return;
   for (const auto& relocation : table.relocations) {
-    const Scalar got = pointee_of(std::get<BufferArgument>(relocation.target), arrays);
-    if (got == wanted || got == Scalar::other) continue;
-    throw ArgumentError(formatted("the parameter is '{}', but {}[{}] points at the {} of buffer {}",
-                                  param.type, table.name, relocation.at / sizeof(void*),
-                                  scalar_name(got), in_quotes(arrays[relocation.array()].name)));
+    const std::size_t n = relocation.at / sizeof(void*);
+    if (n < first) continue;
+    members[n - first].scalar = pointee_of(std::get<BufferArgument>(relocation.target), arrays);
   }
+  return members;
 }
 
-void set_pointer(Launch& launch, std::size_t position, const ParamInfo& param,
-                 const BufferArgument& pointer, const Placement& placement) {
+void set_pointer(Launch& launch, std::size_t position, const BufferArgument& pointer,
+                 const Placement& placement) {
   const ArraySpec& array = placement.arrays[pointer.array];
-  if (array.holds_pointers && !pointer.as) check_pointer_array(array, param, placement.arrays);
+  void* address = address_of(pointer, placement);
   try {
-    launch.set_param(position, Argument::pointer(address_of(pointer, placement),
-                                                 pointee_of(pointer, placement.arrays)));
+    if (array.holds_pointers && !pointer.as && pointer.offset < array.count) {
+      const auto members = members_of(array, pointer.offset, placement.arrays);
+      const Layout layout{members.size() * sizeof(void*), members};
+      launch.set_param(position, Argument::pointer(address, layout));
+    } else {
+      launch.set_param(position, Argument::pointer(address, pointee_of(pointer, placement.arrays)));
+    }
   } catch (const ArgumentError& error) {
     throw ArgumentError(formatted("{} (buffer {} holds {})", error.what(), in_quotes(array.name),
-                                  scalar_name(array.dtype)));
+                                  array.holds_pointers ? "pointers" : scalar_name(array.dtype)));
   }
 }
 
@@ -102,7 +100,7 @@ void set_argument(Launch& launch, std::size_t position, const ParamInfo& param,
   if (const auto* number = std::get_if<Number>(&argument)) {
     set_number(launch, position, param, *number);
   } else if (const auto* pointer = std::get_if<BufferArgument>(&argument)) {
-    set_pointer(launch, position, param, *pointer, placement);
+    set_pointer(launch, position, *pointer, placement);
   } else if (const auto* record = std::get_if<StructArgument>(&argument)) {
     set_struct(launch, position, *record, placement);
   } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {

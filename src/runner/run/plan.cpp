@@ -65,7 +65,6 @@ void check_global(const ArraySpec& global, const Module& module) {
     if (variable.name != global.name) continue;
     const std::uint64_t bytes = global.count * scalar_size(global.dtype);
     if (bytes == variable.size) {
-      if (!global.relocations.empty() || global.holds_pointers) return;
       return located(global.where,
                      [&] { module.check_variable(global.name, global.dtype, global.count); });
     }
