@@ -22,6 +22,7 @@ void randomize(T& value, std::mt19937& random) {
     value = static_cast<T>(random() % 2 * random());
   } else if constexpr (requires { T::fields(value); }) {
     std::apply([&](auto&... member) { (randomize(member, random), ...); }, T::fields(value));
+    if constexpr (std::is_same_v<T, Type>) ++value.count;  // it is never 0
   } else if constexpr (requires { value.has_value(); }) {
     if (random() % 2 == 0) randomize(*(value = typename T::value_type{}), random);
   } else {
