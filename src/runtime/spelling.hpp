@@ -34,16 +34,26 @@ class LookupKey {
     ++size_;
   }
 
+  // A short text shares one word with its size. Two loads that overlap save a loop over the bytes.
   void add(std::string_view text) {
-    add(text.size());
-    std::uint64_t word = 0;
-    for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-      std::memcpy(&word, text.data(), sizeof word);
-      add(word);
+    const std::size_t size = text.size();
+    const auto load = [&](auto word, std::size_t at) {
+      std::memcpy(&word, text.data() + at, sizeof word);
+      return std::uint64_t{word};
+    };
+    std::uint64_t last = 0;
+    if (size >= 8) {
+      add(size << 8 | 8);
+      for (std::size_t at = 0; at + 8 < size; at += 8) add(load(std::uint64_t(), at));
+      last = load(std::uint64_t(), size - 8);
+    } else if (size >= 4) {
+      last = load(std::uint32_t(), 0) | load(std::uint32_t(), size - 4) << 8 * (size - 4);
+      last = last << 8 | size;
+    } else {
+      for (const char c : text) last = last << 8 | static_cast<unsigned char>(c);
+      last = last << 8 | size;
     }
-    word = 0;
-    for (const char c : text) word = word << 8 | static_cast<unsigned char>(c);
-    add(word);
+    add(last);
   }
 
   /// `tag` tells the value's type from others of its alternative.
