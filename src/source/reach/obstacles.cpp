@@ -81,8 +81,8 @@ MaybeObstacle Obstacles::in(Range range, const Declaration& d) {
       const bool may_be_local = at < operand_end || trusts_plain_names ||
                                 syntax.is_class_key(at - 1) || code_[at + 1] == "(" ||
                                 code_.is_one_of(at - 1, {"typename"});
-      const bool is_further_declarator =
-          d.names.size() > 1 && std::ranges::count(d.names, code_.symbol(at)) > 0;
+      const bool is_further_declarator = (d.names.size() > 1 || d.name == kNone) &&
+                                         std::ranges::count(d.names, code_.symbol(at)) > 0;
       if (is_declarator || is_further_declarator ||
           (may_be_local && reference.kind == Reference::Kind::missing))
         continue;

@@ -28,8 +28,11 @@ SignatureParts signature_parts(const Outline& outline, const Declaration& functi
   for (Index at = parts.suffix.begin; at < end; at = code.after(at)) {
     parts.deduces_result = parts.deduces_result && code[at] != "->";
   }
-  if (!parts.deduces_result || function.body == kNone || code[function.body + 1] != "return")
-    return parts;
+  if (!parts.deduces_result || function.body == kNone) return parts;
+  // Such a function exists to choose a type, as CUTLASS's `getTmaSFA` does.
+  if (code[function.body + 1] == "if" && code[function.body + 2] == "constexpr")
+    parts.deciding_body = {function.body, function.tokens.end};
+  if (code[function.body + 1] != "return") return parts;
   Index semicolon = function.body + 1;
   while (semicolon < last && code[semicolon] != ";") semicolon = code.after(semicolon);
   if (semicolon + 1 == last) parts.deciding_body = {function.body, function.tokens.end};

@@ -267,7 +267,10 @@ class DeclaratorReader {
 
   /// An unnamed bit-field, the call of a macro whose header was set aside, or a mistake.
   void read_unknown() {
-    if (d_.is_member && code_[at_] == ":") d_.kind = Kind::variable;
+    if (d_.is_member && code_[at_] == ":") {
+      d_.kind = Kind::variable;
+      return read_further_declarators(kNone);
+    }
     while (read_attributes(), !is_done() && code_[at_] != ";" && code_[at_] != "{")
       at_ = code_.after(at_);
     at_ = code_.after(at_);

@@ -162,37 +162,52 @@ bool Scopes::sees(Index scope, Index space) const {
   return false;
 }
 
-bool Scopes::look_in(Index scope, const Declaration& d, Reference& reference) const {
+bool Scopes::look_at(Index where, const Declaration& d, Reference& reference) const {
   const bool wants_scope = code_[syntax_.after_angles(reference.word + 1)] == "::";
-  const auto look = [&](Index where) {
-    const Entry* found = find(where, code_.symbol(reference.word));
-    if (found == nullptr) return false;
-    reference.scope = found->space;
-    reference.declarations.clear();
-    for (const Index index : found->declarations) {
-      const Declaration& other = declarations_[index];
-      const bool is_type = other.kind != Declaration::Kind::function &&
-                           other.kind != Declaration::Kind::deduction_guide &&
-                           other.kind != Declaration::Kind::variable;
-      // A member of another specialization is not in sight, and nor is what is being declared.
-      const bool is_elsewhere =
-          other.is_member && d.is_member && other.home == d.home && other.parent != d.parent;
-      if (is_elsewhere || (wants_scope && !is_type) ||
-          (&other == &d && d.kind != Declaration::Kind::record))
-        continue;
-      reference.declarations.push_back(index);
-      if (reference.scope == kNone) reference.scope = other.inner;
-    }
-    reference.kind = found->space != kNone ? Reference::Kind::space : Reference::Kind::declared;
-    return found->space != kNone || !reference.declarations.empty();
-  };
+  const Entry* found = find(where, code_.symbol(reference.word));
+  if (found == nullptr) return false;
+  reference.scope = found->space;
+  reference.declarations.clear();
+  for (const Index index : found->declarations) {
+    const Declaration& other = declarations_[index];
+    const bool is_type = other.kind != Declaration::Kind::function &&
+                         other.kind != Declaration::Kind::deduction_guide &&
+                         other.kind != Declaration::Kind::variable;
+    // A member of another specialization is not in sight, and nor is what is being declared.
+    const bool is_elsewhere =
+        other.is_member && d.is_member && other.home == d.home && other.parent != d.parent;
+    if (is_elsewhere || (wants_scope && !is_type) ||
+        (&other == &d && d.kind != Declaration::Kind::record))
+      continue;
+    reference.declarations.push_back(index);
+    if (reference.scope == kNone) reference.scope = other.inner;
+  }
+  reference.kind = found->space != kNone ? Reference::Kind::space : Reference::Kind::declared;
+  return found->space != kNone || !reference.declarations.empty();
+}
+
+bool Scopes::look_in(Index scope, const Declaration& d, Reference& reference) const {
+  const auto look = [&](Index where) { return look_at(where, d, reference); };
   return look(scope) ||
          (!scopes_[scope].nominated.empty() && std::ranges::any_of(with_nominated(scope), look));
 }
 
 bool Scopes::look_outward(const Declaration& d, Reference& reference) const {
+  // A nominated namespace's names appear in the scope that encloses both it and the directive.
+  const auto encloses = [&](Index outer, Index inner) {
+    while (inner != kNone && inner != outer) inner = scopes_[inner].parent;
+    return inner == outer;
+  };
+  std::vector<Index> nominated;
   for (Index scope = context_of(d); scope != kNone; scope = scopes_[scope].parent) {
-    if (look_in(scope, d, reference)) return true;
+    if (look_at(scope, d, reference)) return true;
+    if (!scopes_[scope].nominated.empty()) {
+      const std::vector<Index> more = with_nominated(scope);
+      nominated.insert(nominated.end(), more.begin() + 1, more.end());
+    }
+    for (const Index other : nominated) {
+      if (encloses(scope, other) && look_at(other, d, reference)) return true;
+    }
   }
   return false;
 }

@@ -78,6 +78,8 @@ class Scopes {
   Index home_of(const Declaration& d) const;
   void open_record(Declaration& d);
   void give_way(Index index, Symbol name);
+  /// In that scope alone. `look_in` adds those that it nominates.
+  bool look_at(Index where, const Declaration& d, Reference& reference) const;
   bool look_in(Index scope, const Declaration& d, Reference& reference) const;
   bool look_outward(const Declaration& d, Reference& reference) const;
   bool is_template_parameter(Symbol name, const Declaration& d) const;
