@@ -113,7 +113,11 @@ Reply BatchRunner::compile(const Batch& batch, bool more_are_queued) const {
   Order order = order_for(batch, toolchain, more_are_queued);
   if (const auto& disk = settings.disk)
     order.cache = {disk->folder, disk->max_bytes, disk->is_default};
-  Reply reply = workers.build(order, first.unit->key, [&] { return is_cancelled(batch); });
+  const auto is_awaited = [&] {
+    return std::ranges::any_of(batch, [](const auto& it) { return it->is_awaited.load(); });
+  };
+  Reply reply = workers.build(
+      order, first.unit->key, [&] { return is_cancelled(batch); }, is_awaited);
   for (const auto& note : reply.notes) log.write(LogLevel::info, note);
   log.debug("compiling {} and {} more took {:.0f} ms", first.label(), batch.size() - 1,
             std::chrono::duration<double, std::milli>(Clock::now() - start).count());

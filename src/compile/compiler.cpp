@@ -124,6 +124,7 @@ void Compiler::withdraw(const std::shared_ptr<PendingRequest>& pending) {
 void Compiler::wait_for(const std::shared_ptr<PendingRequest>& pending,
                         const std::atomic<bool>& stop) {
   if (pending->done) return;
+  pending->is_awaited = true;
   process_state().scheduler.promote(pending, Priority::awaited);
   wait_until([&] { return pending->done || stop; });
 }

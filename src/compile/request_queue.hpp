@@ -31,6 +31,8 @@ struct PendingRequest {
   std::atomic<bool> done = false;
   Served served;
   std::exception_ptr error;
+  /// A caller is blocked until it is done.
+  std::atomic<bool> is_awaited = false;
 
   // The rest belongs to the scheduler.
   const void* scheduler = nullptr;

@@ -32,9 +32,8 @@ class WorkerPool {
   /// If none can be started, the reply is `unavailable`.
   /// Once `is_cancelled` says so, the worker is stopped, which gives `worker_lost` too.
   /// While it waits for room, `is_awaited` says whether a caller is waiting for it in turn.
-  Reply build(
-      const Order& order, const Digest& affinity, const std::function<bool()>& is_cancelled,
-      const std::function<bool()>& is_awaited = [] { return false; });
+  Reply build(const Order& order, const Digest& affinity, const std::function<bool()>& is_cancelled,
+              const std::function<bool()>& is_awaited);
 
   /// Ends the workers that have been idle longest, until at most `count` workers are left.
   void shrink_to(std::size_t count);

@@ -8,7 +8,6 @@ foreach(name launch replay warm_start compile soak)
 endforeach()
 target_sources(bench_compile PRIVATE plain_nvrtc.cpp)
 target_sources(bench_launch PRIVATE allocations.cpp)
-configure_file(bench_cupy.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench_cupy.py COPYONLY)
 
 add_executable(bench_check_launches check_launches.cpp)
 target_link_libraries(bench_check_launches PRIVATE cukiln_runner)
