@@ -26,8 +26,6 @@ std::vector<std::string> nvrtc_code_flags(const Recipe& recipe) {
   list.add_if(!options.dialect.empty(), "--std=" + options.dialect);
   list.add_if(options.default_device, "--device-as-default-execution-space");
   list.add_if(recipe.is_linked(), "--relocatable-device-code=true");
-  list.flags.emplace_back("--device-int128");       // nvcc always has it.
-  list.flags.emplace_back("--diag-suppress=3189");  // It is about the name `module` in C++20.
   list.add_if(options.lto, "--dlink-time-opt");
   list.add_if(options.debug, "--device-debug");
   list.add_if(options.line_info && !options.debug, "--generate-line-info");

@@ -104,6 +104,14 @@ class HostHints {
     }
   }
 
+  void note_host_function(Index index) {
+    const Index name = outline_[index].name;
+    note(name,
+         formatted(
+             "'{}' is a host function: device code can call it if it is __device__ or constexpr",
+             code_[name]));
+  }
+
   void note_variable(Index token, std::string_view name) {
     note(token,
          formatted("'{}' is a host variable: device code can use it if it is const or __device__",
@@ -122,7 +130,10 @@ class HostHints {
 
   void explain_trap(Index index) {
     const MaybeObstacle obstacle = device_.obstacles.to_body(index);
-    if (!obstacle) return;
+    if (!obstacle || device_.obstacles.is_host_function(index)) {
+      note_host_function(index);
+      return note_use(index);
+    }
     note(obstacle->word, formatted("device code can't call '{}', because it uses {}; put that "
                                    "inside #ifndef __CUDA_ARCH__",
                                    code_[outline_[index].name], reason_for(*obstacle)));

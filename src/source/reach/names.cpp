@@ -159,7 +159,7 @@ void NameFollower::follow_implied_names(Index at) {
   if (code_.is_keyword(at) && code_.is_one_of(at, {"sizeof", "decltype", "noexcept", "requires"})) {
     const Index end =
         code_.after(code_[at] == "requires" && code_[at + 1] == "(" ? code_.after(at + 1) : at + 1);
-    for (Index word = at + 1; word < end; ++word) is_inspected_[code_.symbol(word)] = true;
+    inspect({at + 1, end});
   } else if (code_[at] == "for") {
     Index semicolon = at + 2;
     while (semicolon < code_.partner(at + 1) && code_[semicolon] != ":")

@@ -39,6 +39,9 @@ class NameFollower {
   /// Whether a name stands in a `sizeof`, a `decltype` or their like, where even a host function's
   /// type counts.
   bool is_inspected(Symbol name) const { return is_inspected_[name]; }
+  void inspect(Range range) {
+    for (Index at = range.begin; at < range.end; ++at) is_inspected_[code_.symbol(at)] = true;
+  }
   /// The most template arguments that a name has been given so far.
   std::size_t most_arguments_of(Symbol name) const { return argument_counts_[name]; }
   /// Whether a literal so far ends with this suffix.

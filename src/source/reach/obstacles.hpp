@@ -52,6 +52,9 @@ class Obstacles {
   /// Why the body of a `__host__ __device__` function can only run on the host.
   MaybeObstacle to_body(Index index);
 
+  /// The statements of a function that have such a thing, and that its result can do without.
+  std::vector<Range> host_statements(const Declaration& function);
+
   /// Whether device code can't call it.
   bool is_host_function(Index index);
   /// The record that the type at `at` is, through any aliases, or `kNone`. `is_direct` says that
@@ -67,6 +70,7 @@ class Obstacles {
  private:
   MaybeObstacle to_reference(const Reference& reference, const Declaration& d);
   MaybeObstacle to_missing(const Reference& reference, const Declaration& d) const;
+  MaybeObstacle to_token_of_body(Index at, const Declaration& d);
   MaybeObstacle to_variable(Index index);
   MaybeObstacle to_constant_initializer(const Declaration& d);
   MaybeObstacle to_field(const Declaration& d);

@@ -41,7 +41,7 @@ class Reach {
     Declaration request;
     request.home = Scopes::kGlobal;
     names_.follow(names, request);
-    while (keep_proposed() || keep_known_parts() || keep_assertions()) {
+    while (keep_proposed() || keep_known_parts() || keep_deduced_results() || keep_assertions()) {
     }
     keep_names_of_templates();
     return std::move(result_);
@@ -238,13 +238,15 @@ class Reach {
     Kept& kept = result_.kept[index];
     if (d.is_virtual) result_.virtual_names.insert(d.is_constructor ? 0 : code_.symbol(d.name));
     if (obstacles_.is_host_function(index) || needs_unknown_layout(d)) {
+      if (d.body != kNone && signature_parts(outline_, d).deduces_result) deduced_.push_back(index);
       kept = can_be_declared(d) ? Kept::signature : Kept::nothing;
       if (kept == Kept::nothing) return;
       for (const Range range : signature_parts(outline_, d).all()) parts_.push_back({index, range});
     } else if (const MaybeObstacle obstacle = obstacles_.to_body(index)) {
       names_.note_lack(obstacle->word, obstacle->scope);
       kept = Kept::trap;
-      follow({d.tokens.begin, code_.partner(d.tokens.end - 1)}, d);
+      const bool needs_body = signature_parts(outline_, d).deduces_result;
+      follow({d.tokens.begin, needs_body ? d.tokens.end : code_.partner(d.tokens.end - 1)}, d);
     } else {
       follow(d.tokens, d);
     }
@@ -304,6 +306,23 @@ class Reach {
     return count > 0;
   }
 
+  /// A host function whose type is asked for needs the body that its result is deduced from.
+  bool keep_deduced_results() {
+    const std::size_t count = std::erase_if(deduced_, [&](Index index) {
+      const Declaration& d = outline_[index];
+      if (!names_.is_inspected(code_.symbol(d.name))) return false;
+      // Only a template's body waits until it is needed, so another must be sure to compile.
+      const bool is_lazy = d.is_template || (d.is_member && outline_[d.parent].is_template);
+      const Range checked{d.tokens.begin, is_lazy ? d.body : d.tokens.end};
+      if (needs_unknown_layout(d) || obstacles_.in(checked, d)) return true;
+      result_.kept[index] = Kept::trap;
+      names_.inspect({d.body, d.tokens.end});
+      follow(d.tokens, d);
+      return true;
+    });
+    return count > 0;
+  }
+
   /// Whether the classes that `range` names are reached; or, with `is_strict`, all that it names.
   bool has_only_reached(Range range, const Declaration& d, bool is_strict, int depth) {
     constexpr int kDeepest = 6;
@@ -356,6 +375,7 @@ class Reach {
   std::vector<bool> is_reached_;     ///< By the scope of a record.
   std::vector<Proposal> proposals_;  ///< Named, and waiting for their class or their conditions.
   std::vector<Part> parts_;
+  std::vector<Index> deduced_;  ///< Host functions whose result is deduced.
   std::vector<Index> assertions_;
 };
 

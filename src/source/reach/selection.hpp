@@ -14,8 +14,8 @@ enum class Kept : std::uint8_t {
   nothing,
   name,  ///< An alias or a variable that only the host has, or a template that no call can choose.
   signature,  ///< A host function. It still takes part in overloading, and can't be called.
-  trap,       ///< A `__host__ __device__` function whose body is the host's. A call is an error.
-  whole,      ///< For a record, with those of its members that are kept.
+  trap,   ///< A function whose body is the host's, kept as far as its result needs. A call fails.
+  whole,  ///< For a record, with those of its members that are kept.
 };
 
 /// What kept code names and the source's headers don't declare.

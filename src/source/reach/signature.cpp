@@ -3,7 +3,7 @@
 namespace cukiln::source {
 
 std::vector<Range> SignatureParts::all() const {
-  std::vector<Range> ranges{header, result, suffix, deciding_body};
+  std::vector<Range> ranges{header, result, suffix};
   for (const Parameter& parameter : parameters) ranges.push_back(parameter.type);
   std::erase_if(ranges, [](Range range) { return range.empty(); });
   return ranges;
@@ -28,14 +28,6 @@ SignatureParts signature_parts(const Outline& outline, const Declaration& functi
   for (Index at = parts.suffix.begin; at < end; at = code.after(at)) {
     parts.deduces_result = parts.deduces_result && code[at] != "->";
   }
-  if (!parts.deduces_result || function.body == kNone) return parts;
-  // Such a function exists to choose a type, as CUTLASS's `getTmaSFA` does.
-  if (code[function.body + 1] == "if" && code[function.body + 2] == "constexpr")
-    parts.deciding_body = {function.body, function.tokens.end};
-  if (code[function.body + 1] != "return") return parts;
-  Index semicolon = function.body + 1;
-  while (semicolon < last && code[semicolon] != ";") semicolon = code.after(semicolon);
-  if (semicolon + 1 == last) parts.deciding_body = {function.body, function.tokens.end};
   return parts;
 }
 

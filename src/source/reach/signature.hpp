@@ -13,8 +13,7 @@ struct SignatureParts {
   std::vector<Parameter> parameters;
   /// From the `)` to the body, the `=` or the `;`.
   Range suffix;
-  /// The body, if the result is deduced from it and it is one `return` or an `if constexpr`.
-  Range deciding_body;
+  /// From its body.
   bool deduces_result = false;
 
   /// All of them, with each parameter's type.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "source/reach/signature.hpp"
 #include "source/write/host_function.hpp"
 #include "support/text.hpp"
 
@@ -129,7 +130,14 @@ class Pruner {
     const std::string call = may_be_virtual(outline_, selection_, d)
                                  ? "__trap"
                                  : formatted("{}<{}>", kHostBody, result_.trapped.size());
-    edits_.insert(brace, formatted("{{ ::{}(); __builtin_unreachable(); }}", call));
+    if (signature_parts(outline_, d).deduces_result) {
+      edits_.keep({brace, d.tokens.end});
+      edits_.insert(brace + 1, formatted("::{}();", call));
+      for (const Range statement : obstacles_.host_statements(d)) edits_.remove(statement);
+      adapt_function(d);
+    } else {
+      edits_.insert(brace, formatted("{{ ::{}(); __builtin_unreachable(); }}", call));
+    }
     result_.trapped.push_back(index);
   }
 

@@ -22,9 +22,8 @@ class SignatureKeeper {
   void run() {
     const bool is_conversion = d_.is_operator && d_.type.empty();
     const bool has_plain_declarator = code_[d_.type.end] != "(" || code_[d_.type.end + 2] == ")";
-    const bool has_result = is_known(parts_.result) && is_known(parts_.suffix) &&
-                            (!parts_.deduces_result ||
-                             (!parts_.deciding_body.empty() && is_known(parts_.deciding_body)));
+    const bool has_result =
+        is_known(parts_.result) && is_known(parts_.suffix) && !parts_.deduces_result;
     if (!is_known(parts_.header) || (!has_result && may_be_constrained())) return keep_name();
     if (!has_result && (is_conversion || !has_plain_declarator)) return;
 
@@ -36,9 +35,6 @@ class SignatureKeeper {
     if (!has_result && !d_.is_constructor)
       edits_.replace(d_.type, is_virtual_ ? "void" : "__cukiln_host_result");
     keep_suffix(has_result);
-    if (has_result && has_all_types && parts_.deduces_result)
-      return edits_.keep(parts_.deciding_body);
-    if (parts_.deduces_result && has_result) edits_.replace(d_.type, "__cukiln_host_result");
     end_declaration(has_all_types);
   }
 

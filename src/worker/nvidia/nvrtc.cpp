@@ -100,6 +100,8 @@ NvrtcOutput Nvrtc::compile(const NvrtcInput& input) const {
   const auto codes = c_strings(input.headers, &MemoryHeader::code);
   const auto names = c_strings(input.headers, &MemoryHeader::name);
   auto options = c_strings(input.options, std::identity{});
+  options.push_back("--device-int128");       // nvcc always has it.
+  options.push_back("--diag-suppress=3189");  // It is about the name `module` in C++20.
   if (version_ >= 1209) {
     options.push_back("--no-cache");  // or NVRTC would start the driver
     options.push_back("--frandom-seed=0");

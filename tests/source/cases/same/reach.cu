@@ -108,6 +108,24 @@ struct Overloaded : Bases... {
 };
 VALUE(inspection, sizeof(Probe::test<Tagged>(nullptr)) + 10 * Overloaded<First>()(0))
 
+struct Bits {
+  unsigned : 1, low : 3, : 4;
+};
+template <class T>
+auto describe(T value) {
+  if (value < 0) std::cerr << "negative" << std::endl;
+  return describe_further(value);
+}
+template <class T>
+auto describe_further(T) {
+  return Probe::Yes{};
+}
+struct Count {
+  int n;
+  bool operator<(int) const;
+};
+VALUE(deduced, sizeof(describe(Count{})) + 10 * sizeof(Bits))
+
 namespace shapes {
 struct Span {
   int items[3];
