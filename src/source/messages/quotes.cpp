@@ -35,9 +35,12 @@ std::size_t original_column(const Diagnostic& entry, std::string_view original) 
 std::string with_original_lines(std::string_view log, const SourceFiles& files) {
   std::string text;
   for (Diagnostic& entry : parse_log(replaced(log, kQuoteInPath, "\""))) {
-    const bool is_ours =
-        files.search().stand_in_at(entry.file) || contains(entry.source, "__cukiln_") || (entry.says("redefinition") && entry.says(kStandInFolder));
-    if (entry.is_warning() && is_ours && !entry.is_about_name()) continue;
+    const bool is_ours = files.search().stand_in_at(entry.file) ||
+                         contains(entry.source, "__cukiln_") ||
+                         (entry.says("redefinition") && entry.says(kStandInFolder));
+    const bool is_read_by_host =
+        entry.says("set but never used") && contains(entry.source, "((device))");
+    if (entry.is_warning() && (is_ours || is_read_by_host) && !entry.is_about_name()) continue;
     const auto file =
         entry.file.empty() || entry.source.empty() ? std::nullopt : files.original(entry.file);
     if (const std::string_view line = line_of(file.value_or(""), entry.line); !line.empty()) {

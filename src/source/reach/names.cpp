@@ -252,7 +252,7 @@ void NameFollower::note_unqualified_lack(Index at, const std::vector<Index>& spa
   const bool is_undeclared = scopes_.declared_as(code_.symbol(at)).empty();
   if (is_undeclared && word.size() > 4 && word.starts_with("cuda") && word[4] >= 'A' &&
       word[4] <= 'Z') {
-    lacks_.device_runtime = true;
+    lacks_.runtime_functions.emplace(word);
   }
   for (const Index space : spaces) {
     if ((space != std_ && space != thrust_) ||

@@ -23,7 +23,8 @@ struct Lacks {
   std::set<std::string> std_names;
   bool cuda_std = false;
   bool thrust = false;
-  bool device_runtime = false;
+  /// Such as `cudaMalloc`.
+  std::set<std::string> runtime_functions;
 
   /// Whether that added any.
   bool add(const Lacks& more) {
@@ -31,7 +32,7 @@ struct Lacks {
     std_names.insert(more.std_names.begin(), more.std_names.end());
     cuda_std = cuda_std || more.cuda_std;
     thrust = thrust || more.thrust;
-    device_runtime = device_runtime || more.device_runtime;
+    runtime_functions.insert(more.runtime_functions.begin(), more.runtime_functions.end());
     return !(*this == before);
   }
   friend bool operator==(const Lacks&, const Lacks&) = default;

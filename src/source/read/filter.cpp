@@ -136,7 +136,10 @@ class Filter {
     const char open = peek();
     const std::size_t end = text_.find_first_of(open == '<' ? ">\r\n" : "\"\r\n", at_ + 1);
     if ((open != '<' && open != '"') || end == std::string_view::npos || text_[end] < ' ') return;
-    const std::string_view header = text_.substr(at_ + 1, end - at_ - 1);
+    std::string_view header = text_.substr(at_ + 1, end - at_ - 1);
+    // Under nvcc these come with their `.h`. NVRTC has them built in, and can't read them again.
+    if (rules_.renamed != nullptr && (header == "cuda_fp16.hpp" || header == "cuda_bf16.hpp"))
+      header.remove_suffix(2);
     out_ += open;
     out_ += open == '"' && rules_.quoted_include ? rules_.quoted_include(header) : header;
     out_ += text_[end];

@@ -47,10 +47,13 @@ std::string text_for(const source::Lacks& lacks) {
   }
   if (lacks.cuda_std) headers.insert("cukiln/libcudacxx.h");
   if (lacks.thrust) headers.insert("cukiln/thrust.h");
-  if (lacks.device_runtime) headers.insert("cukiln/device_runtime.h");
+  if (!lacks.runtime_functions.empty()) headers.insert("cukiln/device_runtime.h");
   std::string text;
   for (const std::string& header : headers)
     text += formatted("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+  // For those that only the host has. Any real declaration is a better match.
+  for (const std::string& name : lacks.runtime_functions)
+    text += formatted("cudaError_t {}(...);\n", name);
   return names.empty() ? text : formatted("{}namespace std {{\n{}}}\n", text, names);
 }
 
