@@ -7,8 +7,7 @@
  *   uses a `cukiln_graph`.
  * - A struct that starts with `struct_size` may grow at its end. Set that member to the struct's
  *   `sizeof` and zero what you don't use: zero and null mean the default. A struct from an older
- *   header is accepted. So is one from a newer header, unless it sets a member that is unknown
- * here.
+ *   header is accepted. So is one from a newer header, unless it sets an unknown member.
  * - A list ends with null. Strings and lists are copied.
  */
 #ifndef CUKILN_CUKILN_H
@@ -22,6 +21,7 @@
 extern "C" {
 #endif
 
+struct CUfunc_st;
 struct CUstream_st;
 
 /* A `CUstream` or a `cudaStream_t`. Null is the legacy default stream. */
@@ -31,6 +31,7 @@ typedef struct cukiln_jit cukiln_jit;
 typedef struct cukiln_program cukiln_program;
 typedef struct cukiln_module cukiln_module;
 typedef struct cukiln_kernel cukiln_kernel;
+typedef struct cukiln_future cukiln_future;
 typedef struct cukiln_launch cukiln_launch;
 typedef struct cukiln_graph cukiln_graph;
 typedef struct cukiln_buffer cukiln_buffer;
@@ -45,7 +46,8 @@ enum {
   CUKILN_ERROR_COMPILE = 3,     /* the message ends with the compiler's log */
   CUKILN_ERROR_UNAVAILABLE = 4, /* no GPU, driver or NVRTC */
   CUKILN_ERROR_DRIVER = 5,      /* a call to the driver failed */
-  CUKILN_ERROR_STICKY = 6       /* the context can do no more work, as after a kernel's fault */
+  CUKILN_ERROR_STICKY = 6,      /* the context can do no more work, as after a kernel's fault */
+  CUKILN_ERROR_CANCELLED = 7    /* the future was cancelled */
 };
 
 /* The calling thread's last failure, valid until its next one. Never null. */
@@ -143,6 +145,18 @@ CUKILN_API cukiln_status cukiln_program_prefetch(const cukiln_program* program,
 /* One module for several kernels. With null for `names`, that of the non-template kernels. */
 CUKILN_API cukiln_status cukiln_program_module(const cukiln_program* program,
                                                const char* const* names, cukiln_module** module);
+
+/* A kernel that is compiled in the background */
+
+CUKILN_API cukiln_status cukiln_program_kernel_async(const cukiln_program* program,
+                                                     const char* name, cukiln_future** future);
+/* Never waits. While the compile goes on, it succeeds and gives a null kernel. */
+CUKILN_API cukiln_status cukiln_future_try_get(const cukiln_future* future, cukiln_kernel** kernel);
+CUKILN_API cukiln_status cukiln_future_get(const cukiln_future* future, cukiln_kernel** kernel);
+/* Unless the compile is over, both calls above give `CUKILN_ERROR_CANCELLED`, on every thread. */
+CUKILN_API cukiln_status cukiln_future_cancel(const cukiln_future* future);
+/* It cancels nothing, and never waits. */
+CUKILN_API void cukiln_future_destroy(cukiln_future* future);
 
 /* Modules and their variables */
 
@@ -301,6 +315,12 @@ typedef struct cukiln_dim3 {
   int64_t z;
 } cukiln_dim3;
 
+/* For a setting of which 0 is a value. {1, 0} sets it to 0. */
+typedef struct cukiln_optional_int {
+  int32_t is_set;
+  int32_t value;
+} cukiln_optional_int;
+
 typedef struct cukiln_launch_config {
   size_t struct_size;
   cukiln_dim3 grid;
@@ -309,7 +329,10 @@ typedef struct cukiln_launch_config {
   cukiln_stream stream;
   cukiln_dim3 cluster; /* all zero leaves it to the kernel */
   int32_t cooperative;
-  int32_t dependent; /* programmatic dependent launch */
+  int32_t dependent;            /* programmatic dependent launch */
+  int64_t may_be_empty;         /* a grid with a side of 0 launches nothing, and is no error */
+  cukiln_optional_int priority; /* lower is more urgent */
+  cukiln_optional_int shared_carveout; /* a percentage */
 } cukiln_launch_config;
 
 /* The strings in these two are valid while the kernel's handle is. */
@@ -337,9 +360,21 @@ typedef struct cukiln_param_info {
 CUKILN_API cukiln_status cukiln_kernel_launch(const cukiln_kernel* kernel,
                                               const cukiln_launch_config* config,
                                               const cukiln_arg* args, size_t count);
-/* Sets the grid and block of `config`, for its `shared_bytes` and a thread for each element. */
+/* Sets the grid and block of `config`, for its `shared_bytes` and a thread for each element. It
+   also sets `may_be_empty`, so that a launch over an empty problem does nothing. */
 CUKILN_API cukiln_status cukiln_kernel_config_for(const cukiln_kernel* kernel, int64_t x, int64_t y,
                                                   int64_t z, cukiln_launch_config* config);
+/* The dynamic shared memory that a block of so many threads needs. */
+typedef size_t (*cukiln_shared_bytes_callback)(void* data, int32_t threads);
+/* Sets the grid, block and `shared_bytes` of `config` for a grid-stride loop. With null for
+   `shared_bytes`, every block needs that of `config`. A `max_threads` of 0 is no limit. */
+CUKILN_API cukiln_status cukiln_kernel_config_filling_gpu(const cukiln_kernel* kernel,
+                                                          cukiln_shared_bytes_callback shared_bytes,
+                                                          void* data, int32_t max_threads,
+                                                          cukiln_launch_config* config);
+/* The `CUfunction` in the current context. It is valid while the kernel's handle is. */
+CUKILN_API cukiln_status cukiln_kernel_function(const cukiln_kernel* kernel,
+                                                struct CUfunc_st** function);
 /* Loads the code into the context now, and not at the first launch. */
 CUKILN_API cukiln_status cukiln_kernel_load(const cukiln_kernel* kernel);
 CUKILN_API cukiln_status cukiln_kernel_describe(const cukiln_kernel* kernel,

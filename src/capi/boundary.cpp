@@ -39,6 +39,8 @@ cukiln_status report_exception() noexcept {
     return failure(CUKILN_ERROR_ARGUMENT, error.what());
   } catch (const CompileError& error) {
     return failure(CUKILN_ERROR_COMPILE, error.what());
+  } catch (const CancelledError& error) {
+    return failure(CUKILN_ERROR_CANCELLED, error.what());
   } catch (const UnavailableError& error) {
     return failure(CUKILN_ERROR_UNAVAILABLE, error.what());
   } catch (const DriverError& error) {

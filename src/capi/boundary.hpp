@@ -24,6 +24,9 @@ struct cukiln_module {
 struct cukiln_kernel {
   cukiln::Kernel value;
 };
+struct cukiln_future {
+  cukiln::KernelFuture value;
+};
 struct cukiln_launch {
   cukiln::Launch value;
 };

@@ -11,6 +11,10 @@ namespace {
 
 Dim3 shape_of(const cukiln_dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
+std::optional<int> optional_of(cukiln_optional_int given) {
+  return given.is_set != 0 ? std::optional(given.value) : std::nullopt;
+}
+
 LaunchConfig config_of(const cukiln_launch_config* config) {
   const auto given = input(config, "cukiln_launch_config");
   const Dim3 cluster = shape_of(given.cluster);
@@ -20,7 +24,20 @@ LaunchConfig config_of(const cukiln_launch_config* config) {
           .stream = given.stream,
           .cluster = cluster == Dim3(0, 0, 0) ? Dim3() : cluster,
           .cooperative = given.cooperative != 0,
-          .dependent = given.dependent != 0};
+          .dependent = given.dependent != 0,
+          .may_be_empty = given.may_be_empty != 0,
+          .priority = optional_of(given.priority),
+          .shared_carveout = optional_of(given.shared_carveout)};
+}
+
+/// Writes what cukiln chose into the caller's config, and keeps the rest of it.
+void write_choice(const LaunchConfig& chosen, cukiln_launch_config* config) {
+  auto given = copy_of(config, "cukiln_launch_config");
+  given.grid = {chosen.grid.x, chosen.grid.y, chosen.grid.z};
+  given.block = {chosen.block.x, chosen.block.y, chosen.block.z};
+  given.shared_bytes = chosen.shared_bytes;
+  if (chosen.may_be_empty) given.may_be_empty = 1;
+  output(config, "cukiln_launch_config", given);
 }
 
 const Kernel& kernel_of(const cukiln_kernel* kernel) { return required(kernel, "kernel")->value; }
@@ -41,11 +58,31 @@ cukiln_status cukiln_kernel_launch(const cukiln_kernel* kernel, const cukiln_lau
 cukiln_status cukiln_kernel_config_for(const cukiln_kernel* kernel, int64_t x, int64_t y, int64_t z,
                                        cukiln_launch_config* config) {
   return guarded([&] {
-    auto given = copy_of(config, "cukiln_launch_config");
-    const LaunchConfig chosen = kernel_of(kernel).config_for({x, y, z}, given.shared_bytes);
-    given.grid = {chosen.grid.x, chosen.grid.y, chosen.grid.z};
-    given.block = {chosen.block.x, chosen.block.y, chosen.block.z};
-    output(config, "cukiln_launch_config", given);
+    const size_t shared_bytes = copy_of(config, "cukiln_launch_config").shared_bytes;
+    write_choice(kernel_of(kernel).config_for({x, y, z}, shared_bytes), config);
+  });
+}
+
+cukiln_status cukiln_kernel_config_filling_gpu(const cukiln_kernel* kernel,
+                                               cukiln_shared_bytes_callback shared_bytes,
+                                               void* data, int32_t max_threads,
+                                               cukiln_launch_config* config) {
+  return guarded([&] {
+    const size_t fixed = copy_of(config, "cukiln_launch_config").shared_bytes;
+    const auto shared_for = [&](int threads) {
+      return shared_bytes != nullptr ? shared_bytes(data, threads) : fixed;
+    };
+    const Kernel& from = kernel_of(kernel);
+    write_choice(max_threads != 0 ? from.config_filling_gpu(shared_for, max_threads)
+                                  : from.config_filling_gpu(shared_for),
+                 config);
+  });
+}
+
+cukiln_status cukiln_kernel_function(const cukiln_kernel* kernel, CUfunc_st** function) {
+  return guarded([&] {
+    *required(function, "the place for the function") = nullptr;
+    *function = kernel_of(kernel).function();
   });
 }
 

@@ -1,6 +1,7 @@
 #include "request/link_inputs.hpp"
 
 #include <cukiln/error.hpp>
+#include <fstream>
 #include <string_view>
 #include <utility>
 
@@ -21,6 +22,21 @@ constexpr std::pair<std::string_view, Linked::Format> kLinkFormats[] = {
     {".a", Linked::Format::library},
 };
 
+bool is_elf_file(const std::filesystem::path& path) {
+  constexpr std::string_view kMagic = "\177ELF";
+  std::string start(kMagic.size(), '\0');
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kMagic;
+}
+
+Linked read_as(const std::filesystem::path& path, Linked::Format format) {
+  Linked input{std::filesystem::absolute(path), {}, format, true, {}};
+  read_link_bytes(input);
+  return input;
+}
+
 }  // namespace
 
 void read_link_bytes(Linked& input) {
@@ -40,13 +56,13 @@ Linked read_link_input(const std::filesystem::path& path) {
   std::vector<std::string> known;
   for (const auto& [extension, format] : kLinkFormats) {
     known.emplace_back(extension);
-    if (path.extension() != extension) continue;
-    Linked input{std::filesystem::absolute(path), {}, format, true, {}};
-    read_link_bytes(input);
-    return input;
+    if (path.extension() == extension) return read_as(path, format);
   }
+  if (is_elf_file(path)) return read_as(path, Linked::Format::object);
   throw ArgumentError(
-      formatted("cannot link '{}': its name must end in one of {}", path.string(), joined(known)));
+      formatted("cannot link '{}': it must be an executable or a shared library, or have a name "
+                "that ends in one of {}",
+                path.string(), joined(known)));
 }
 
 }  // namespace cukiln::compile

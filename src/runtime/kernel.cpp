@@ -8,6 +8,7 @@
 #include "runtime/argument_rule.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/occupancy.hpp"
+#include "runtime/type_match.hpp"
 #include "support/text.hpp"
 
 namespace cukiln {
@@ -19,11 +20,11 @@ using detail::KernelState;
 [[noreturn]] void refuse_count(const KernelState& kernel, std::size_t count) {
   std::vector<std::string> params;
   for (const auto& param : kernel.entry().params) {
-    params.emplace_back(trimmed(formatted("{} {}", param.type, param.name)));
+    params.emplace_back(trimmed(formatted("{} {}", detail::shortened(param.type), param.name)));
   }
-  throw ArgumentError(formatted("{} takes {} argument{} ({}), but got {}", kernel.name(),
-                                params.size(), params.size() == 1 ? "" : "s", joined(params),
-                                count));
+  throw ArgumentError(formatted("{} takes {} argument{} ({}), but got {}",
+                                detail::shortened(kernel.name()), params.size(),
+                                params.size() == 1 ? "" : "s", joined(params), count));
 }
 
 // The driver lays the parameters out itself: the device's rules of alignment are not the host's.

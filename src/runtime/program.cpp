@@ -69,7 +69,7 @@ Kernel Program::kernel(std::string_view name, std::span<const TemplateArgument> 
 KernelFuture Program::kernel_async(std::string_view name,
                                    std::span<const TemplateArgument> args) const {
   const auto names = detail::settled_by_source(*state_, detail::Spelling::names_of(name, args));
-  return Access::make<KernelFuture>(std::make_shared<detail::PendingKernel>(state_, names.plain));
+  return Access::make<KernelFuture>(std::make_shared<detail::PendingKernel>(state_, names));
 }
 
 std::vector<Kernel> Program::prefetch(const std::vector<std::string>& names,
@@ -104,7 +104,9 @@ Module Program::module(const std::vector<std::string>& names) const {
   const auto wanted = canonical_names(names);
   auto module = state_->module_for(wanted);
   for (const auto& name : wanted) {
-    const auto is_it = [&](const auto& it) { return std::ranges::count(it.requested_as, name) > 0; };
+    const auto is_it = [&](const auto& it) {
+      return std::ranges::count(it.requested_as, name) > 0;
+    };
     // It throws for a kernel that is not there.
     if (std::ranges::none_of(module->artifact().variables, is_it)) module->kernel(name);
   }

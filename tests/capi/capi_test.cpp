@@ -21,7 +21,7 @@ static_assert(sizeof(cukiln_arg) == 24 && sizeof(cukiln_file) == 24);
 static_assert(offsetof(cukiln_jit_options, no_pack) == 104 &&
               offsetof(cukiln_jit_options, log_data) == 72);
 static_assert(offsetof(cukiln_program_options, base_dir) == 56 && sizeof(cukiln_kernel_info) == 80);
-static_assert(sizeof(cukiln_launch_config) == 104 &&
+static_assert(sizeof(cukiln_launch_config) == 128 &&
               offsetof(cukiln_launch_config, dependent) == 100);
 
 constexpr const char* kSource = R"(

@@ -94,7 +94,8 @@ TEST_F(StructVersions, ASmallerConfigIsFilledAndLaunched) {
   const auto kernel = kernel_of(nullptr, nullptr);
   const cukiln_arg out = cukiln_pointer(nullptr, CUKILN_ANY);
   for (const auto size :
-       {offsetof(cukiln_launch_config, shared_bytes), offsetof(cukiln_launch_config, cluster)}) {
+       {offsetof(cukiln_launch_config, shared_bytes), offsetof(cukiln_launch_config, cluster),
+        offsetof(cukiln_launch_config, may_be_empty)}) {
     Followed<cukiln_launch_config> config(cukiln_launch_config{}, size);
     ASSERT_TRUE(ok(cukiln_kernel_config_for(kernel.get(), 64, 1, 1, config.get())));
     EXPECT_TRUE(config.is_rest_untouched());

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <thread>
 
 #include "runtime/fixture.hpp"
 
@@ -126,6 +127,22 @@ TEST_F(Values, AutoParameterIsFoundWhereTheSourceDoesNotShowIt) {
     VALUE __global__ void wide(decltype(V)*) { static_assert(sizeof(V) == 8); })");
   EXPECT_EQ(values.kernel("any", {7UL}).info().params.at(0).type, "unsigned long*");
   EXPECT_EQ(values.kernel("wide", {7UL}).info().params.at(0).type, "unsigned long*");
+}
+
+TEST_F(Values, FutureFindsAnAutoParameterThatTheSourceDoesNotShow) {
+  const auto values = program(R"(
+    #define VALUE template <auto V>
+    VALUE __global__ void any(decltype(V)*) {}
+    VALUE __global__ void wide(decltype(V)*) { static_assert(sizeof(V) == 8); }
+    template <int N> __global__ void plain() {})");
+  EXPECT_EQ(values.kernel_async("any", {7UL}).get().info().params.at(0).type, "unsigned long*");
+  EXPECT_EQ(values.kernel_async("plain", {7UL}).get().info().name, "plain<7>");
+  EXPECT_TRUE(throws<CompileError>([&] { values.kernel_async("wide", {7U}).get(); }, {"wide<7>"}));
+
+  const auto polled = values.kernel_async("wide", {8L});
+  while (!polled.try_get()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  polled.cancel();
+  EXPECT_EQ(polled.get().info().params.at(0).type, "long*");
 }
 
 TEST_F(Values, ArgumentNamesTheSameSpecializationAsItsText) {
