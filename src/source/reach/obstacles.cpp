@@ -165,13 +165,22 @@ MaybeObstacle Obstacles::to_variable(Index index) {
   return outline_.author_of(d) == Author::toolkit ? std::nullopt : std::optional(itself);
 }
 
-// A `const` variable that is initialized when the program starts is the host's.
-MaybeObstacle Obstacles::to_constant_initializer(const Declaration& d) {
-  const auto runs_late = [&](Index index) {
-    const Declaration& other = outline_[index];
+// Whether it is a function that no constant expression can call, or brings in only such.
+bool Obstacles::runs_late(Index index) const {
+  const auto is_late = [&](Index candidate) {
+    const Declaration& other = outline_[candidate];
     return other.kind == Declaration::Kind::function && !other.is_constexpr &&
            code_[other.tokens.end - 2] != "default";
   };
+  const Declaration& d = outline_[index];
+  if (d.kind != Declaration::Kind::using_declaration) return is_late(index);
+  const Reference target = outline_.scopes.resolve(d.type.begin, d);
+  return !target.declarations.empty() && std::ranges::all_of(target.declarations, is_late);
+}
+
+// A `const` variable that is initialized when the program starts is the host's.
+MaybeObstacle Obstacles::to_constant_initializer(const Declaration& d) {
+  const auto is_late = [&](Index index) { return runs_late(index); };
   const Index type = d.type.begin + (code_[d.type.begin] == "const" ? 1 : 0);
   if (const Index record = is_pointer(d.type) ? kNone : record_named(type, d); record != kNone) {
     bool has_constructor = false;
@@ -201,7 +210,7 @@ MaybeObstacle Obstacles::to_constant_initializer(const Declaration& d) {
                                                outline_[index].kind ==
                                                    Declaration::Kind::using_declaration;
                                       }) &&
-                  std::ranges::any_of(callee.declarations, runs_late);
+                  std::ranges::any_of(callee.declarations, is_late);
     if (is_call) return Obstacle{Obstacle::Kind::host_code, callee.word};
   }
   return in(initializer, d);

@@ -73,6 +73,7 @@ class Obstacles {
   MaybeObstacle to_token_of_body(Index at, const Declaration& d);
   MaybeObstacle to_variable(Index index);
   MaybeObstacle to_constant_initializer(const Declaration& d);
+  bool runs_late(Index index) const;
   MaybeObstacle to_field(const Declaration& d);
   bool was_declared_for_device(const Declaration& d) const;
 

@@ -53,7 +53,7 @@ std::string text_for(const source::Lacks& lacks) {
     text += formatted("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
   // For those that only the host has. Any real declaration is a better match.
   for (const std::string& name : lacks.runtime_functions)
-    text += formatted("cudaError_t {}(...);\n", name);
+    text += formatted("template <class...> cudaError_t {}(...);\n", name);
   return names.empty() ? text : formatted("{}namespace std {{\n{}}}\n", text, names);
 }
 
