@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cukiln VERSION 0.1.0 DESCRIPTION "A runtime JIT service for CUDA" LANGUAGES CXX)
+project(cukiln VERSION 0.2.0 DESCRIPTION "A runtime JIT service for CUDA" LANGUAGES CXX)
 
 # Inside another project, cukiln is the library and its worker, and leaves that project's options
 # alone.

@@ -18,7 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 install(EXPORT cukiln NAMESPACE cukiln:: FILE cukiln-targets.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(cukiln-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(cukiln-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/cukiln-config.cmake cmake/embed.cmake cmake/embed_generate.cmake
   ${PROJECT_BINARY_DIR}/cukiln-config-version.cmake DESTINATION ${package_dir})
 

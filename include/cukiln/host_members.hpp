@@ -45,8 +45,8 @@ struct MemberFinder {
 };
 
 template <class U>
-concept CanBeMade = sizeof(U) > 0 && std::is_trivially_copyable_v<U> &&
-                    std::is_move_constructible_v<U>;
+concept CanBeMade =
+    sizeof(U) > 0 && std::is_trivially_copyable_v<U>&& std::is_move_constructible_v<U>;
 
 template <int Hops>
 struct AnyMember {
@@ -87,8 +87,8 @@ struct Initializers<T, Hops, std::index_sequence<I...>, std::index_sequence<J...
     ::new (storage) T{AnyMemberAt<Hops, I>{&list}...};
   }
   static void apply_around_array(void* storage, MemberList& list) {
-    ::new (storage) T{AnyMemberAt<Hops, I>{&list}..., {AnyMember<Hops>{&list}},
-                      AnyMemberAt<Hops, J>{&list}...};
+    ::new (storage)
+        T{AnyMemberAt<Hops, I>{&list}..., {AnyMember<Hops>{&list}}, AnyMemberAt<Hops, J>{&list}...};
   }
 };
 

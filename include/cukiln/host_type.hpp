@@ -142,7 +142,7 @@ struct HostTypeOf {
 
 template <class T, int Hops>
 constexpr HostType* host_type_of() {
-  return &HostTypeOf<T, std::is_arithmetic_v<T> ? 0 : Hops>::value;
+  return &HostTypeOf < T, std::is_arithmetic_v<T> ? 0 : Hops > ::value;
 }
 
 }  // namespace cukiln::detail

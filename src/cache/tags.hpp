@@ -104,7 +104,8 @@ struct Tags<compile::Recipe> {
 template <>
 struct Tags<compile::Type::Kind> {
   using T = compile::Type::Kind;
-  static constexpr std::array kValues{T::unchecked, T::number, T::pointer, T::record, T::vector, T::opaque};
+  static constexpr std::array kValues{T::unchecked, T::number, T::pointer,
+                                      T::record,    T::vector, T::opaque};
 };
 
 template <>

@@ -122,8 +122,8 @@ struct Artifact {
 
   static auto fields(auto& self) {
     return std::tie(self.arch, self.ptx, self.cubin, self.log, self.set_aside, self.entries,
-                    self.templates, self.auto_templates, self.variables, self.constants, self.has_state, self.is_reproducible,
-                    self.anchors, self.inputs);
+                    self.templates, self.auto_templates, self.variables, self.constants,
+                    self.has_state, self.is_reproducible, self.anchors, self.inputs);
   }
 };
 

@@ -80,7 +80,8 @@ std::string constant_name(std::string_view expression) {
     is_one = is_one && depth >= 0 && (depth > 0 || token != ";");
   }
   if (!is_one || depth != 0) throw ArgumentError(formatted("'{}' is no expression", expression));
-  return canonical_name(formatted("{}{}\n)", kConstantStart, expression));  // it may end in a comment
+  return canonical_name(
+      formatted("{}{}\n)", kConstantStart, expression));  // it may end in a comment
 }
 
 bool is_constant(std::string_view name) { return name.starts_with(kConstantStart); }

@@ -76,7 +76,8 @@ std::optional<Type> class_named(std::string_view name) {
       {"dim3", Scalar::uint32, 3},
   };
   for (const auto& [known, element, length] : kClasses) {
-    if (known == name) return length == 1 ? number_type(element) : vector_type(name, element, length);
+    if (known == name)
+      return length == 1 ? number_type(element) : vector_type(name, element, length);
   }
   if (constexpr std::string_view kAtomic = "atomic<"; name.starts_with(kAtomic)) {
     name.remove_prefix(kAtomic.size());
@@ -113,9 +114,9 @@ std::vector<Type> without_overlaps(std::vector<Type> members) {
   std::ranges::stable_sort(members, {}, &Type::offset);
   std::vector<Type> parts;
   for (Type& member : members) {
-    const bool is_in_padding = !parts.empty() && parts.back().has_members() &&
-                               parts.back().count == 1 &&
-                               member.offset >= parts.back().offset + parts.back().parts.back().end();
+    const bool is_in_padding =
+        !parts.empty() && parts.back().has_members() && parts.back().count == 1 &&
+        member.offset >= parts.back().offset + parts.back().parts.back().end();
     if (parts.empty() || member.offset >= parts.back().end() || is_in_padding) {
       parts.push_back(std::move(member));
     } else {

@@ -96,9 +96,9 @@ Type record_of(const HostType& type) {
   Type record = compile::class_type(name, type.size, type.alignment, members_of(type));
   // A compiler spells template arguments otherwise than the demangler does, and an unnamed class
   // goes by its place.
-  if (const auto open = record.name.find('<');
-      spelled_at != std::string_view::npos && open != std::string::npos &&
-      record.kind != Type::Kind::vector) {
+  if (const auto open = record.name.find('<'); spelled_at != std::string_view::npos &&
+                                               open != std::string::npos &&
+                                               record.kind != Type::Kind::vector) {
     record.name = open == 0 ? "" : record.name.substr(0, open) + "<...>";
   }
   if (record.kind == Type::Kind::opaque && contains(record.name, "unnamed")) record.name.clear();

@@ -33,6 +33,8 @@ std::vector<VariableInfo> Module::variables() const {
   return variables;
 }
 
-void* Module::address(std::string_view name) const { return state_->address_of(detail::variable_named(*state_, name).name); }
+void* Module::address(std::string_view name) const {
+  return state_->address_of(detail::variable_named(*state_, name).name);
+}
 
 }  // namespace cukiln

@@ -51,7 +51,9 @@ std::string typed_integer(const TemplateValue& value, std::string_view type, std
     return formatted("({}){}", name, digits);
   if (digits.ends_with("ull")) digits.resize(digits.size() - 3);
   return formatted("{}{}{}", digits, is_unsigned ? "u" : "",
-                   name == "long long" ? "ll" : name == "long" ? "l" : "");
+                   name == "long long" ? "ll"
+                   : name == "long"    ? "l"
+                                       : "");
 }
 
 // Empty for an enum with no name, whose enumerators serve as integers.

@@ -55,7 +55,10 @@ std::uint64_t bits_at(const void* numbers, std::size_t index, std::size_t size) 
 class Transfer {
  public:
   Transfer(const compile::Variable& variable, Type host, std::size_t host_bytes)
-      : variable_(variable), device_(type_of(variable)), host_(std::move(host)), bytes_(host_bytes) {}
+      : variable_(variable),
+        device_(type_of(variable)),
+        host_(std::move(host)),
+        bytes_(host_bytes) {}
 
   /// Whether both sides are as many numbers, of types that differ.
   bool needs_conversion() const {
@@ -156,7 +159,8 @@ const compile::Variable& detail::variable_named(const ModuleState& module, std::
   try {
     return module.variable(name);
   } catch (const ArgumentError& error) {
-    throw ArgumentError(formatted("{}; to instantiate it, name it in Program::module", error.what()));
+    throw ArgumentError(
+        formatted("{}; to instantiate it, name it in Program::module", error.what()));
   }
 }
 
@@ -209,7 +213,8 @@ void Module::write(std::string_view name, const Argument& value, Stream stream) 
   const compile::Variable& variable = detail::variable_named(*state_, name);
   if (!ArgumentRule::is_number(value) && !ArgumentRule::is_pointer(value)) {
     Type host = ArgumentRule::type_in(value);
-    const std::span bytes(static_cast<const std::byte*>(ArgumentRule::address_in(value)), host.size);
+    const std::span bytes(static_cast<const std::byte*>(ArgumentRule::address_in(value)),
+                          host.size);
     if (bytes.data() == nullptr) throw ArgumentError("the data is a struct at a null address");
     Transfer(variable, std::move(host), bytes.size()).check_for_copy();
     return state_->write(variable.name, bytes, stream);

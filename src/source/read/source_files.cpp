@@ -54,7 +54,8 @@ std::optional<std::string_view> SearchPath::stand_in_at(std::string_view path) c
       const bool is_replaced = folders == &toolkit_folders || is_cccl_header(*name) ||
                                std::ranges::count(kHostFolders, folder) > 0;
       // One that goes on to the real header only adds to it.
-      if (is_replaced && !contains(stand_in_for(*name).value_or("#include_next"), "#include_next")) return name;
+      if (is_replaced && !contains(stand_in_for(*name).value_or("#include_next"), "#include_next"))
+        return name;
     }
   }
   return std::nullopt;
