@@ -49,6 +49,13 @@ class Checks(Case):
         self.assert_error(job, 2, "globals.gain", "float", "int32")
         self.report(*self.dry_run("by_floats", "x", globals={"gain": array("uint8", 4)}))
 
+    def test_refusal_names_the_remedy_that_a_job_has(self):
+        scale, count, x = MEMBERS
+        self.assert_error(self.dry_run("by_struct", {"struct": [count, scale, x]}), 2, 'with {"bytes": ...}')
+        self.assert_error(self.dry_run("by_rows", "rows", ["x", "wide"]), 2, 'with "as": "void"')
+        job = self.dry_run("by_floats", "x", globals={"gain": array("int32", 1, init="2")})
+        self.assert_error(job, 2, "with the dtype uint8")
+
     def test_raw_struct_has_only_its_size_checked(self):
         self.report(*self.dry_run("by_struct", {"bytes": "00" * 16, "pointers": [{"at": 8, "buffer": "wide"}]}))
         self.assert_error(self.dry_run("by_struct", {"bytes": "00" * 24}), 2, "args[0]", "24")

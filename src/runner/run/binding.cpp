@@ -65,8 +65,9 @@ void set_pointer(Launch& launch, std::size_t position, const BufferArgument& poi
       launch.set_param(position, Argument::pointer(address, pointee_of(pointer, placement.arrays)));
     }
   } catch (const ArgumentError& error) {
-    throw ArgumentError(formatted("{} (buffer {} holds {})", error.what(), in_quotes(array.name),
-                                  array.holds_pointers ? "pointers" : scalar_name(array.dtype)));
+    throw ArgumentError(formatted(
+        "{} (buffer {} holds {})", with_remedy(error.what(), R"("as": "void")"),
+        in_quotes(array.name), array.holds_pointers ? "pointers" : scalar_name(array.dtype)));
   }
 }
 
@@ -78,7 +79,11 @@ void set_struct(Launch& launch, std::size_t position, const StructArgument& reco
     bytes.replace(relocation.at, part.size(), part);
   }
   if (record.members) {
-    launch.set_param(position, Argument::record(bytes.data(), {bytes.size(), *record.members}));
+    try {
+      launch.set_param(position, Argument::record(bytes.data(), {bytes.size(), *record.members}));
+    } catch (const ArgumentError& error) {
+      throw ArgumentError(with_remedy(error.what(), R"({"bytes": ...})"));
+    }
   } else {
     launch.set_param(position, Argument::bytes(bytes.data(), bytes.size()));
   }

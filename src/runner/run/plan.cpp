@@ -65,8 +65,12 @@ void check_global(const ArraySpec& global, const Module& module) {
     if (variable.name != global.name) continue;
     const std::uint64_t bytes = global.count * scalar_size(global.dtype);
     if (bytes == variable.size) {
-      return located(global.where,
-                     [&] { module.check_variable(global.name, global.dtype, global.count); });
+      try {
+        return module.check_variable(global.name, global.dtype, global.count);
+      } catch (const ArgumentError& error) {
+        throw ArgumentError(
+            formatted("{}: {}", global.where, with_remedy(error.what(), "the dtype uint8")));
+      }
     }
     throw ArgumentError(formatted("{}: the variable has {}, but the shape {} of {} takes {}",
                                   global.where, counted(variable.size, "byte"),
