@@ -43,6 +43,52 @@ TEST_F(Sources, HeadersInMemoryAndPreIncludesLoseTheirHostCodeToo) {
   EXPECT_TRUE(gives(program(source).kernel("k"), 70001, Origin::compiler));
 }
 
+TEST_F(Sources, AHeaderInMemoryFindsItsSiblingFirst) {
+  const Source source = Source::text("k.cu", "#include \"sub/a.h\"\n" + kStoreV,
+                                     {{"sub/a.h", "#include \"config.h\"\n"},
+                                      {"config.h", "#define V 70001\n"},
+                                      {"sub/config.h", "#define V 70002\n"}});
+  EXPECT_TRUE(gives(program(source).kernel("k"), 70002, Origin::compiler));
+}
+
+TEST_F(Sources, AQuoteInAPathBreaksNoLineTable) {
+  const auto file = scratch.write("a\"b/k.cu", "#define V 70001\n" + kStoreV);
+  for (const char* option : {"-lineinfo", "-G"}) {
+    options.options = {option};
+    EXPECT_TRUE(gives(program(Source::file(file)).kernel("k"), 70001, Origin::compiler)) << option;
+  }
+}
+
+TEST_F(Sources, ADateThatNoKernelReachesLeavesTheCacheOn) {
+  const std::string code = "// __DATE__\n#define WHEN __TIME__\n#define V 70001\n" + kStoreV +
+                           "const char* built() { return __DATE__; }\n";
+  EXPECT_TRUE(gives(program(code).kernel("k"), 70001, Origin::compiler));
+  EXPECT_TRUE(gives(program(code).kernel("k"), 70001, Origin::disk));
+}
+
+TEST_F(Sources, ACopiedTreeHasItsOwnPathsInItsCode) {
+  const std::string code = "#include <cassert>\n__global__ void k(int* p) { assert(*p); }";
+  options.options = {"-lineinfo"};
+  for (const std::string folder : {"first", "second"}) {
+    const auto file = scratch.write(folder + "/k.cu", code);
+    EXPECT_TRUE(mentions(program(Source::file(file)).kernel("k").info().ptx, {folder + "/k.cu"}));
+  }
+}
+
+TEST_F(Sources, AKernelIsFoundBesideItsLauncherAndByItsParameters) {
+  const std::string code = R"(
+    template <class T> __global__ void k(T* p) { *p = 70001; }
+    template <class T> __global__ void k(T* p, int) { *p = 70002; }
+    template <class T> void k(T* p, cudaStream_t s) { k<<<1, 1, 0, s>>>(p); })";
+  EXPECT_TRUE(mentions(ptx_of(code, "k<int>(int*)"), {"70001"}));
+  EXPECT_TRUE(mentions(ptx_of(code, "k<int>(int*, int)"), {"70002"}));
+}
+
+TEST_F(Sources, ATileKernelIsRefusedAsSuch) {
+  EXPECT_TRUE(throws<CompileError>([&] { ptx_of("__tile_global__ void k(float* p) {}"); },
+                                   {"not Tile kernels"}));
+}
+
 TEST_F(Sources, ANameMayUseStandardTypesThatTheFileDoesNot) {
   const auto kernel =
       program("template <class T> __global__ void k(T* p) {}").kernel("k<std::int64_t>");

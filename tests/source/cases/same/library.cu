@@ -90,7 +90,8 @@ __device__ int sum(std::index_sequence<I...>) {
 VALUE(sequence, sum(std::make_index_sequence<5>()))
 CODE(element, int, std::array<int, 2>{x, y}[1] + std::get<0>(std::array<int, 2>{x, y}))
 __device__ int unpacked(int x, int y) {
-  const auto [a, b] = std::make_tuple(x, y);
+  const auto [u, v] = make_int2(x, y);
+  const auto [a, b] = std::make_tuple(u, v);
   const auto [c, d] = std::make_pair(x, std::move(y));
   return a * b - c / d;
 }

@@ -64,17 +64,15 @@ template <class _Tp> struct tuple_size;
 template <size_t _Index, class _Tp> struct tuple_element;
 #endif
 
-template <class _Tp, class = void> struct __tuple_size_if_any {};
-template <class _Tp>
-struct __tuple_size_if_any<_Tp, __if_valid<decltype(tuple_size<_Tp>::value)>>
-    : integral_constant<size_t, tuple_size<_Tp>::value> {};
+// `tuple_size` of a `const` struct must stay incomplete, or a structured binding takes it for a tuple.
+template <class _Tp, class = decltype(tuple_size<_Tp>::value)> using __if_tuple = _Tp;
 
-#define __CUKILN_QUALIFIED_TUPLE(__cv, __parameters, ...)                    \
-  template <__CUKILN_LIST __parameters>                                      \
-  struct tuple_size<__cv __VA_ARGS__> : __tuple_size_if_any<__VA_ARGS__> {}; \
-  template <size_t _Index, __CUKILN_LIST __parameters>                       \
-  struct tuple_element<_Index, __cv __VA_ARGS__> {                           \
-    using type = __cv typename tuple_element<_Index, __VA_ARGS__>::type;     \
+#define __CUKILN_QUALIFIED_TUPLE(__cv, __parameters, ...)                       \
+  template <__CUKILN_LIST __parameters>                                         \
+  struct tuple_size<__cv __if_tuple<__VA_ARGS__>> : tuple_size<__VA_ARGS__> {}; \
+  template <size_t _Index, __CUKILN_LIST __parameters>                          \
+  struct tuple_element<_Index, __cv __VA_ARGS__> {                              \
+    using type = __cv typename tuple_element<_Index, __VA_ARGS__>::type;        \
   };
 #ifdef __CUKILN_LIBCUDACXX_QUALIFIES_TUPLES
 #define __CUKILN_CONST_TUPLE(...) __CUKILN_QUALIFIED_TUPLE(const, __VA_ARGS__)
