@@ -4,6 +4,7 @@
 
 #include "support/scalar.hpp"
 #include "support/text.hpp"
+#include "support/type_names.hpp"
 
 namespace cukiln::detail {
 namespace {
@@ -67,6 +68,21 @@ bool is_storage_for(const Type& bytes, const Type& held) {
   const Scalar scalar = only_scalar_of(held);
   if (scalar == Scalar::other) return held.kind != TypeKind::pointer;
   return bytes.scalar == Scalar::uint8 && is_floating(scalar) && scalar_size(scalar) == 1;
+}
+
+// Such as Eigen's `Matrix<float, 3, 1, ...>`: the extents in its name account for all its bytes.
+bool is_array_of(const Type& number, const Type& hidden) {
+  const std::size_t open = hidden.name.find('<');
+  if (hidden.kind != TypeKind::opaque || number.kind != TypeKind::number ||
+      open == std::string::npos || !hidden.name.ends_with('>'))
+    return false;
+  const auto arguments =
+      split(std::string_view(hidden.name).substr(open + 1, hidden.name.size() - open - 2), ',');
+  if (arguments.empty() || scalar_of_type(arguments[0]) != number.scalar) return false;
+  std::uint64_t size = number.size;
+  for (std::size_t at = 1; at < arguments.size() && size < hidden.size; ++at)
+    size *= parse_unsigned(trimmed(arguments[at])).value_or(0);
+  return arguments.size() > 1 && size > number.size && size == hidden.size;
 }
 
 // Goes through the device's members, and looks at what the host has at the offset of each.
@@ -175,7 +191,8 @@ Difference difference_of_values(const Type& host, const Type& device) {
 
 Difference difference_of_elements(const Type& host, const Type& device) {
   if (host.kind == TypeKind::unchecked || device.kind == TypeKind::unchecked || host.size == 0 ||
-      device.size == 0 || is_storage_for(host, device) || is_storage_for(device, host)) {
+      device.size == 0 || is_storage_for(host, device) || is_storage_for(device, host) ||
+      is_array_of(host, device) || is_array_of(device, host)) {
     return {};
   }
   Comparison comparison(host);

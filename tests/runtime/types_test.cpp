@@ -28,6 +28,7 @@ struct Weights { int size; float values[1000]; float bias; int step; };
 struct Node { Node* next; float* data; };
 template <class T> struct Grid { T* data; int size; };
 template <class T> class Hidden { public: T* get() { return data_; } private: T* data_ = nullptr; };
+template <class T, int R, int C> class Matrix { public: T* get() { return data_; } private: T data_[R * C]{}; };
 struct Holder { int size; Hidden<float> view; };
 struct Point { Point() {} float x = 0, y = 0, z = 0; };
 struct Ray : Point { int depth; };
@@ -124,6 +125,14 @@ TEST_F(Types, ClassThatHidesItsMembersGoesByItsName) {
   EXPECT_TRUE(mentions(refusal("Hidden<float>", Hidden<int>{}), {"Hidden<int>", "name"}));
   EXPECT_TRUE(mentions(refusal("Holder", Struct<int, Hidden<int>>{}), {"'view'"}));
   EXPECT_NE(refusal("Params", Hidden<float>{}), "");
+}
+
+TEST_F(Types, AHiddenMatrixOfFixedSizeTakesItsNumbers) {
+  EXPECT_EQ(refusal("Matrix<float, 3, 2>*", kNull<float>), "");
+  EXPECT_EQ(refusal("const float*", kNull<Matrix<float, 3, 1>>), "");
+  EXPECT_NE(refusal("Matrix<float, 3, 2>*", kNull<int>), "");
+  EXPECT_NE(refusal("Matrix<float, 3, 2>*", kNull<double>), "");
+  EXPECT_NE(refusal("Hidden<float>*", kNull<float>), "");
 }
 
 TEST_F(Types, BytesAndVoidSkipTheCheck) {
