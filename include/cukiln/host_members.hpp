@@ -18,6 +18,9 @@
 
 namespace cukiln::detail {
 
+// These templates ask the same of every type, pointers too, in an order that matters.
+// NOLINTBEGIN(bugprone-branch-clone, bugprone-sizeof-expression)
+
 struct HostType;
 
 template <class T, int Hops>
@@ -164,6 +167,8 @@ class MemberSearch {
     }
   }
 };
+
+// NOLINTEND(bugprone-branch-clone, bugprone-sizeof-expression)
 
 }  // namespace cukiln::detail
 

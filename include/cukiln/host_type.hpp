@@ -12,6 +12,9 @@
 
 namespace cukiln::detail {
 
+// These templates ask the same of every type, pointers too, in an order that matters.
+// NOLINTBEGIN(bugprone-branch-clone, bugprone-sizeof-expression)
+
 template <class T>
 consteval Scalar scalar_of() {
   if constexpr (std::is_same_v<T, bool>) {
@@ -144,5 +147,7 @@ template <class T, int Hops>
 constexpr HostType* host_type_of() {
   return &HostTypeOf < T, std::is_arithmetic_v<T> ? 0 : Hops > ::value;
 }
+
+// NOLINTEND(bugprone-branch-clone, bugprone-sizeof-expression)
 
 }  // namespace cukiln::detail

@@ -28,6 +28,10 @@ bool needs_space(const source::Token& left, const source::Token& right) {
 std::size_t opening_of_last(std::string_view text, char open, char close) {
   int depth = 0;
   for (std::size_t at = text.size(); text.ends_with(close) && at-- > 0;) {
+    if (text[at] == ')' && close != ')') {  // It may end a comparison, as in `k<(2 > 1)>`.
+      at = opening_of_last(text.substr(0, at + 1), '(', ')');
+      if (at == std::string_view::npos) break;
+    }
     if (text[at] == close) ++depth;
     if (text[at] == open && --depth == 0) return at;
   }
