@@ -12,7 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS cukiln_cli EXPORT cukiln)
   install(FILES schema/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/cukiln)
   # Laid out as in the repository, so that the manual's links hold.
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs examples kernels schema TYPE DOC
     REGEX "/__pycache__$|\\.(tuned|unfinished|shards)$" EXCLUDE)
 endif()
