@@ -59,6 +59,11 @@ CUfunction Function::hand_out() const {
 
 void Function::launch_with_all_checks(const LaunchConfig& config, void** params) {
   if (!admit(config, params)) return;
+  if (observer_) return observer_(config, params, [&] { queue_admitted(config, params); });
+  queue_admitted(config, params);
+}
+
+void Function::queue_admitted(const LaunchConfig& config, void** params) {
   const bool is_captured = config.stream != nullptr && keep_if_captured(config.stream);
   const auto lock = variables_.prepare(
       is_captured ? VariableAccess::Time::captured : VariableAccess::Time::once, config.stream);

@@ -3,8 +3,10 @@
 #include <atomic>
 #include <cstdint>
 #include <cukiln/launch_config.hpp>
+#include <functional>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "driver/context.hpp"
 #include "driver/kernel_call.hpp"
@@ -14,6 +16,10 @@
 #include "runtime/pointer_check.hpp"
 
 namespace cukiln::detail {
+
+/// Is given each launch that has passed its checks. It must call `queue` once.
+using LaunchObserver = std::function<void(const LaunchConfig& config, void** params,
+                                          const std::function<void()>& queue)>;
 
 /// One kernel, loaded in one context, which must be current in each call. Thread-safe.
 class Function {
@@ -29,6 +35,11 @@ class Function {
   const KernelVariables& variables() const { return variables_; }
   /// For the host's own calls, which may launch it at any time.
   CUfunction hand_out() const;
+  /// Only before the first launch. No launch is plain from then on, so the plain path never asks.
+  void set_observer(LaunchObserver observer) {
+    observer_ = std::move(observer);
+    if (observer_) plain_threads_ = 0;
+  }
 
   /// Checks the shape and the pointers, opts in to what the shape needs, and queues the kernel.
   [[gnu::always_inline]] void launch(const LaunchConfig& config, void** params) {
@@ -76,6 +87,7 @@ class Function {
   }
 
   void launch_with_all_checks(const LaunchConfig& config, void** params);
+  void queue_admitted(const LaunchConfig& config, void** params);
   /// False if the launch is empty.
   bool admit(const LaunchConfig& config, void** params);
   /// Whether the stream is being captured. That is not asked if it can change nothing.
@@ -100,6 +112,7 @@ class Function {
   std::string_view name_;
   KernelVariables variables_;
   Limits limits_;
+  LaunchObserver observer_;
 };
 
 }  // namespace cukiln::detail

@@ -23,6 +23,8 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
               compile::Served served);
 
   const compile::Artifact& artifact() const { return *served_.artifact; }
+  const compile::Unit& unit() const { return *request_.unit; }
+  Services& services() const { return *services_; }
   Origin origin() const { return served_.origin; }
   /// Without the other specializations of its batch.
   std::string ptx() const;
