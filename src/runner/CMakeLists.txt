@@ -2,6 +2,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # The runner compiles its own kernels at run time, so their text is part of the program.
 file(GLOB headers CONFIGURE_DEPENDS device/*.hpp device/*.cuh)
+list(APPEND headers ${CMAKE_CURRENT_SOURCE_DIR}/../tuning/compare.hpp
+  ${CMAKE_CURRENT_SOURCE_DIR}/../tuning/numbers.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers} device/arrays.cu)
 set(entries "")
 foreach(path ${headers})

@@ -34,8 +34,9 @@ std::size_t l2_bytes() {
 
 }  // namespace
 
-Stopwatch::Stopwatch(Kernels kernels)
+Stopwatch::Stopwatch(Kernels kernels, CUstream stream)
     : kernels_(std::move(kernels)),
+      stream_(stream),
       start_(new_event()),
       end_(new_event()),
       flush_bytes_(3 * l2_bytes()),
@@ -45,10 +46,10 @@ double Stopwatch::time(Cache cache, std::size_t calls, const std::function<void(
   kernels_.stall(std::chrono::microseconds(100 + 10 * calls));  // a call takes about 3 us
   if (cache == Cache::flushed)
     kernels_.read_through(reinterpret_cast<void*>(flush_memory_.get()), flush_bytes_);
-  CUKILN_CU(cuEventRecord, start_.get(), nullptr);
+  CUKILN_CU(cuEventRecord, start_.get(), stream_);
   queue();
-  CUKILN_CU(cuEventRecord, end_.get(), nullptr);
-  driver::wait_for(nullptr);
+  CUKILN_CU(cuEventRecord, end_.get(), stream_);
+  driver::wait_for(stream_);
   float milliseconds = 0;
   CUKILN_CU(cuEventElapsedTime, &milliseconds, start_.get(), end_.get());
   return milliseconds;
@@ -65,7 +66,7 @@ double Stopwatch::copy_gb_per_s() {
   std::vector<double> samples(7);
   for (auto& sample : samples) {
     sample = time(Cache::flushed, 1,
-                  [&] { CUKILN_CU(cuMemcpyAsync, from + bytes, from, bytes, nullptr); });
+                  [&] { CUKILN_CU(cuMemcpyAsync, from + bytes, from, bytes, stream_); });
   }
   return copy_gb_per_s_ = 2e-6 * static_cast<double>(bytes) / summarize(samples).median;
 }

@@ -10,10 +10,10 @@ namespace cukiln::tuning {
 
 enum class Cache { flushed, warm };
 
-/// Times work on the default stream, with events. One context must be current for all its life.
+/// Times work on one stream, with events. One context must be current for all its life.
 class Stopwatch {
  public:
-  /// Each queues a kernel on the default stream.
+  /// Each queues a kernel on that stream.
   struct Kernels {
     /// Keeps the stream busy for about that long.
     std::function<void(std::chrono::microseconds)> stall;
@@ -21,7 +21,7 @@ class Stopwatch {
     std::function<void(void* memory, std::size_t bytes)> read_through;
   };
 
-  explicit Stopwatch(Kernels kernels);
+  explicit Stopwatch(Kernels kernels, CUstream stream = nullptr);
 
   /// The milliseconds that the GPU takes for the `calls` launches or copies that `queue` makes.
   /// The GPU is kept waiting until they are all queued, so the host's pace does not count.
@@ -32,6 +32,7 @@ class Stopwatch {
 
  private:
   Kernels kernels_;
+  CUstream stream_;
   driver::Owned<CUevent> start_;
   driver::Owned<CUevent> end_;
   /// Reading this memory drives all else out of the L2 cache, and leaves nothing to write back.

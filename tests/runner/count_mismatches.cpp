@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "runner/device/compare.hpp"
+#include "tuning/compare.hpp"
 
 int main(int argc, char** argv) {
-  using namespace cukiln::runner::device;
+  using namespace cukiln::tuning::device;
   const std::map<std::string, Real> reals{{"float8_e4m3fn", Real::float8_e4m3fn},
                                           {"float8_e5m2", Real::float8_e5m2},
                                           {"float16", Real::float16},

@@ -142,8 +142,8 @@ class Tune(OnFake):
                 self.assert_error(["tune", job, *args], 2, word)
         self.assert_error(["tune", self.job(PICKY, {}, launch("k<1>", None))], 2, "'tune'")
 
-    def test_job_that_expects_nothing_says_so(self):
-        job = self.picky({"BLOCK": [1]}, buffers={"out": array("int32", 1)})
+    def test_job_that_compares_nothing_says_so(self):
+        job = self.picky({"BLOCK": [1]}, buffers={}, launches=[launch("k<1>", None)])
         self.assertIn("nothing was verified", self.text("tune", job))
 
     def test_budgets_add_up(self):

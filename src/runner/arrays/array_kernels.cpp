@@ -6,6 +6,7 @@
 #include "driver/memory.hpp"
 #include "runner/arrays/device_sources.hpp"
 #include "support/scalar.hpp"
+#include "tuning/stopwatch_kernels.hpp"
 
 namespace cukiln::runner {
 namespace {
@@ -29,7 +30,8 @@ LaunchConfig striding_over(std::int64_t count) {
 }
 
 Module array_module(const Jit& jit) {
-  return jit.program(Source::text("arrays.cu", array_kernels_code(), device_headers())).module();
+  const std::string code = array_kernels_code() + tuning::kStopwatchCode;
+  return jit.program(Source::text("arrays.cu", code, device_headers())).module();
 }
 
 ArrayKernels::ArrayKernels(const Jit& jit) : module_(array_module(jit)) {}
@@ -100,19 +102,15 @@ std::vector<std::int64_t> ArrayKernels::find_overruns(const DeviceArray& array,
   return indices;
 }
 
+std::uint64_t ArrayKernels::count_poison(const DeviceArray& array) const {
+  return gather<device::Bits>("count_poison", array.count(), array.view());
+}
+
 std::uint64_t ArrayKernels::checksum(const DeviceArray& array) const {
   return gather<device::Bits>("checksum", array.view().count, array.view());
 }
 
-void ArrayKernels::stall(std::chrono::microseconds time) const {
-  constexpr std::int64_t kCyclesPerMicrosecond = 2000;
-  module_.kernel("stall").launch({}, time.count() * kCyclesPerMicrosecond);
-}
-
-void ArrayKernels::read_through(void* memory, std::size_t bytes) const {
-  const auto vectors = static_cast<std::int64_t>(bytes / 16);
-  module_.kernel("read_through").launch(striding_over(vectors), memory, vectors);
-}
+tuning::Stopwatch ArrayKernels::stopwatch() const { return tuning::stopwatch_with(module_); }
 
 DeviceArray ArrayKernels::sums_of(const DeviceArray& partials, const Sum& sum) const {
   DeviceArray sums(sum.dtype, element_count(sum.shape));
@@ -143,8 +141,7 @@ void ArrayKernels::compare(const DeviceArray& got, const DeviceArray& expected,
   if (!spec.sum) return compare_elements(got, expected, spec, report);
   report.sum = spec.sum;
   compare_elements(sums_of(got, *spec.sum), expected, spec, report);
-  if (report.mismatches > 0 && spec.starts_poisoned())
-    report.unwritten = gather<device::Bits>("count_poison", got.count(), got.view());
+  if (report.mismatches > 0 && spec.starts_poisoned()) report.unwritten = count_poison(got);
 }
 
 void ArrayKernels::compare_elements(const DeviceArray& got, const DeviceArray& expected,

@@ -1,21 +1,21 @@
 #pragma once
 
-#include <chrono>
 #include <cukiln/jit.hpp>
 #include <cukiln/module.hpp>
 #include <vector>
 
 #include "runner/arrays/device_array.hpp"
-#include "runner/device/compare.hpp"
 #include "runner/job/job.hpp"
 #include "runner/report/report.hpp"
+#include "tuning/compare.hpp"
+#include "tuning/stopwatch.hpp"
 
 namespace cukiln::runner {
 
 /// The shape for a kernel that strides over `count` elements.
 LaunchConfig striding_over(std::int64_t count);
 
-/// The compiled `device/arrays.cu`. It needs no GPU.
+/// The compiled `device/arrays.cu`, with the stopwatch's kernels. It needs no GPU.
 Module array_module(const Jit& jit);
 
 /// Fills and verifies arrays on the GPU, with the kernels of `device/arrays.cu`.
@@ -40,11 +40,11 @@ class ArrayKernels {
   /// They are counted as `mismatches`.
   device::Tally find_nans(const DeviceArray& array) const;
 
+  /// Of an array that was poisoned with nothing expected.
+  std::uint64_t count_poison(const DeviceArray& array) const;
+
   std::uint64_t checksum(const DeviceArray& array) const;
-  /// Keeps the stream busy for about that long.
-  void stall(std::chrono::microseconds time) const;
-  /// Pulls the memory through the L2 cache.
-  void read_through(void* memory, std::size_t bytes) const;
+  tuning::Stopwatch stopwatch() const;
 
  private:
   template <class Result, class... Args>

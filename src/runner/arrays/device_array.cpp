@@ -5,25 +5,6 @@
 
 namespace cukiln::runner {
 
-device::Real real_of(Scalar dtype) {
-  switch (part_of(dtype)) {
-    case Scalar::float8_e4m3fn:
-      return device::Real::float8_e4m3fn;
-    case Scalar::float8_e5m2:
-      return device::Real::float8_e5m2;
-    case Scalar::float16:
-      return device::Real::float16;
-    case Scalar::bfloat16:
-      return device::Real::bfloat16;
-    case Scalar::float32:
-      return device::Real::float32;
-    case Scalar::float64:
-      return device::Real::float64;
-    default:
-      return device::Real::none;
-  }
-}
-
 DeviceArray::DeviceArray(Scalar dtype, std::int64_t count)
     : dtype_(dtype), memory_(count * scalar_size(dtype) + 2 * device::kGuardBytes) {
   const int parts = is_complex(dtype) ? 2 : 1;

@@ -9,11 +9,11 @@
 
 #include "runner/device/layout.hpp"
 #include "runner/job/value.hpp"
+#include "tuning/real_of.hpp"
 
 namespace cukiln::runner {
 
-/// Of a complex dtype, that of its parts.
-device::Real real_of(Scalar dtype);
+using tuning::real_of;
 
 /// Device memory whose dtype is known only at run time, with room for a guard zone at each end.
 class DeviceArray {

@@ -229,20 +229,4 @@ extern "C" __global__ void checksum(Array array, Bits* total) {
   if (threadIdx.x % 32 == 0) atomicAdd(total, sum);
 }
 
-extern "C" __global__ void stall(long long cycles) {
-  const long long start = clock64();
-  while (clock64() - start < cycles) {
-  }
-}
-
-// The memory holds nothing of value. The rare store only keeps the loads from being dropped.
-extern "C" __global__ void read_through(uint4* memory, long long count) {
-  unsigned seen = 0;
-  for (long long i = first(); i < count; i += stride()) {
-    const uint4 words = __ldcg(memory + i);
-    seen += words.x + words.y + words.z + words.w;
-  }
-  if (seen == 0x9E3779B9) memory->x = 0;
-}
-
 }  // namespace cukiln::runner::device

@@ -2,21 +2,19 @@
 #pragma once
 
 #ifdef __CUDACC__
-#define CUKILN_RULE __device__ __forceinline__
+#include "numbers.hpp"
 #else
-#define CUKILN_RULE inline
+#include "tuning/numbers.hpp"
 #endif
 
 namespace cukiln::runner::device {
 
-using Bits = unsigned long long;
+using namespace tuning::device;
 
 constexpr int kMaxRank = 64;
 /// The size of the guard zone at each end of a buffer. It keeps the allocation's alignment.
 constexpr long long kGuardBytes = 65536;
 constexpr Bits kNowhere = ~Bits{0};
-
-enum class Real : int { none, float16, bfloat16, float32, float64, float8_e4m3fn, float8_e5m2 };
 
 /// A complex element counts as two numbers.
 struct Array {

@@ -9,6 +9,7 @@
 #include "runner/run/bench.hpp"
 #include "runner/run/output_file.hpp"
 #include "runner/tune/winner.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::runner {
@@ -61,7 +62,7 @@ Answer Session::perform(const Task& task) {
       task.use_winner ? stored_winner(document, task.settings) : Assignments();
   const Plan plan = make_plan(*jit_, job_of(task, document, combined(task.settings, winner)));
   if (task.kind == Task::Kind::trial || task.kind == Task::Kind::final_trial) {
-    Answer answer = try_out(plan, task, data_key(document, task.settings));
+    Answer answer = try_out(plan, task, document);
     for (const InputFile& input : plan.inputs) answer.inputs.push_back({input});
     return answer;
   }
@@ -108,7 +109,10 @@ void Session::check(const Plan& plan, const Task& task, RunReport& report) {
   checker.add_to(report);
 }
 
-Answer Session::try_out(const Plan& plan, const Task& task, const std::string& key) {
+Answer Session::try_out(const Plan& plan, const Task& task, const Document& document) {
+  const DefaultOutputs* expected =
+      task.comparison ? &default_outputs(task, document, *task.comparison) : nullptr;
+  const std::string key = data_key(document, task.settings);
   if (std::exchange(gpu().spare_key, key) != key) gpu().spare = {};
   Workspace workspace(plan, gpu().kernels, limit_, std::exchange(gpu().spare, {}));
   const auto fresh = workspace.checksums();
@@ -120,11 +124,25 @@ Answer Session::try_out(const Plan& plan, const Task& task, const std::string& k
     // The arrays are not kept: a kernel that is wrong may have written to any of them.
     if (array.failed()) return {Exit::wrong_result, array.name + ": " + summary_of(array)};
   }
+  if (expected != nullptr) {
+    if (const auto difference = expected->find_difference(workspace, fresh))
+      return {Exit::wrong_result, *difference};
+  }
   const auto rule =
       task.kind == Task::Kind::trial ? StopRule::quick(task.rival_ms) : StopRule::thorough();
   Answer answer{.times_ms = Bench(workspace, fresh, stopwatch(), limit_).flushed(rule)};
   gpu().spare = std::move(workspace).release();
   return answer;
+}
+
+const DefaultOutputs& Session::default_outputs(const Task& task, const Document& document,
+                                               const DefaultComparison& comparison) {
+  auto& outputs = gpu().default_outputs;
+  const std::string key = encode(task.job, task.arch, comparison);
+  if (std::exchange(gpu().default_key, key) != key) outputs.reset();
+  if (outputs) return *outputs;
+  const Plan plan = make_plan(*jit_, job_of(task, document, comparison.settings));
+  return outputs.emplace(plan, gpu().kernels, limit_, comparison.may_differ);
 }
 
 Session::Gpu& Session::gpu() {
@@ -135,10 +153,7 @@ Session::Gpu& Session::gpu() {
 
 Stopwatch& Session::stopwatch() {
   if (auto& stopwatch = gpu().stopwatch) return *stopwatch;
-  const ArrayKernels* kernels = &gpu().kernels;
-  return gpu().stopwatch.emplace(
-      Stopwatch::Kernels{std::bind_front(&ArrayKernels::stall, kernels),
-                         std::bind_front(&ArrayKernels::read_through, kernels)});
+  return gpu().stopwatch.emplace(gpu().kernels.stopwatch());
 }
 
 }  // namespace cukiln::runner

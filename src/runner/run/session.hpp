@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "driver/context.hpp"
+#include "runner/run/default_outputs.hpp"
 #include "runner/run/task.hpp"
 #include "runner/run/workspace.hpp"
 #include "tuning/stopwatch.hpp"
@@ -43,11 +44,16 @@ class Session {
     /// The last trial's arrays, which the next reuses if its `data_key` is `spare_key`.
     Arrays spare;
     std::string spare_key;
+    /// Those of the job and the comparison that `default_key` encodes.
+    std::optional<DefaultOutputs> default_outputs;
+    std::string default_key;
   };
 
   void execute(const Plan& plan, const Task& task, RunReport& report);
   void check(const Plan& plan, const Task& task, RunReport& report);
-  Answer try_out(const Plan& plan, const Task& task, const std::string& key);
+  Answer try_out(const Plan& plan, const Task& task, const Document& document);
+  const DefaultOutputs& default_outputs(const Task& task, const Document& document,
+                                        const DefaultComparison& comparison);
   Gpu& gpu();
   tuning::Stopwatch& stopwatch();
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cukiln/info.hpp>
 #include <exception>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -17,6 +18,16 @@ namespace cukiln::runner {
 enum class Exit { done, wrong_result, bad_input, compile_error, unavailable, launch_failed };
 
 Exit status_of(const std::exception& error);
+
+/// How a search verifies a job that has no `expect`.
+struct DefaultComparison {
+  /// They give the default configuration, whose outputs the others must have.
+  Assignments settings;
+  /// The names of the arrays that are exempt.
+  std::vector<std::string> may_differ;
+
+  static auto fields(auto& self) { return std::tie(self.settings, self.may_differ); }
+};
 
 struct Task {
   /// A `trial` is a quick timing for a search, and a `final_trial` a thorough one.
@@ -39,11 +50,12 @@ struct Task {
   double rival_ms = 0;
   /// Files and folders, besides the job's, that a `save` may not replace.
   std::vector<std::string> in_use;
+  std::optional<DefaultComparison> comparison{};
 
   static auto fields(auto& self) {
     return std::tie(self.kind, self.job, self.settings, self.use_winner, self.check, self.arch,
                     self.timeout_seconds, self.compile_timeout_seconds, self.format, self.rival_ms,
-                    self.in_use);
+                    self.in_use, self.comparison);
   }
 };
 

@@ -148,8 +148,12 @@ bool Workspace::is_given_nan() const {
   return std::ranges::any_of(plan_.job.reference, has_nan_argument);
 }
 
-void Workspace::reset() const {
+void Workspace::reset_variables() const {
   for (const auto& variable : variables_) variable.put_back();
+}
+
+void Workspace::reset() const {
+  reset_variables();
   initialize();
   poison_and_guard();
 }

@@ -42,10 +42,12 @@ class Workspace {
 
   /// Gives the arrays and the module's variables their initial contents again.
   void reset() const;
+  void reset_variables() const;
   /// Returns when the launches are done. A `DriverError` names the one that failed.
   void run(const std::vector<LaunchSpec>& launches) const;
   void verify(ArrayId id, ArrayReport& report) const;
   void save(ArrayId id) const;
+  const DeviceArray& array(ArrayId id) const { return arrays_[id]; }
   /// Of each of the job's arrays.
   std::vector<void*> addresses() const;
 

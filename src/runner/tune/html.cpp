@@ -135,7 +135,7 @@ std::string winner_sections(const TuneReport& report) {
       formatted("<p class=\"verdict\"><b>{}</b> &nbsp; {}<br><code>{}</code>{}</p>\n",
                 readable_time(best.time_ms()), readable_rates(report.work, best.time_ms()),
                 as_html(spelled(best.settings)),
-                report.verified ? "" : "<br>The job has no 'expect', so nothing was verified.");
+                report.verified ? "" : "<br>No buffer is compared, so nothing was verified.");
   html += leaders_table(report);
   const Charts charts(report);
   html +=

@@ -110,7 +110,7 @@ std::string to_text(const TuneReport& report, bool colour) {
     page.line("FAILED: no configuration is correct", Ink::red);
     return page.text();
   }
-  if (!report.verified) page.line("The job has no 'expect', so nothing was verified.", Ink::yellow);
+  if (!report.verified) page.line("No buffer is compared, so nothing was verified.", Ink::yellow);
   const std::string rates = readable_rates(report.work, best->time_ms());
   page.line(formatted("Best: {}, at {}{}", spelled(best->settings), readable_time(best->time_ms()),
                       rates.empty() ? "" : " (" + rates + ")"),

@@ -48,7 +48,7 @@ struct TuneReport {
   Space space;
   /// The configurations that the job's constraints rule out.
   std::size_t excluded = 0;
-  /// The job expects something.
+  /// Some array is compared, with an `expect` or with the default configuration's.
   bool verified = false;
   /// The winner and the other finalists, then the rest, fastest first, then the failures.
   std::vector<Trial> trials{};

@@ -11,12 +11,11 @@
 #include "runner/report/warning.hpp"
 #include "runner/tune/pending_trials.hpp"
 #include "support/text.hpp"
+#include "tuning/finalists.hpp"
 
 namespace cukiln::runner {
 namespace {
 
-// This many leaders are timed again, and up to as many more whose first times beat the best so far.
-constexpr std::size_t kFinalists = 5;
 constexpr std::size_t kLongestMessage = 2000;
 constexpr int kMostCompiles = 2;
 
@@ -95,23 +94,9 @@ void TrialRunner::list(TuneReport& report) const {
 }
 
 void TrialRunner::rank(TuneReport& report) {
-  const auto by_time = [&](std::size_t a, std::size_t b) {
-    return results_.trials[a].time_ms() < results_.trials[b].time_ms();
-  };
-  std::stable_sort(in_space_.begin(), in_space_.end(), by_time);
-  std::set<std::size_t> finalists;
-  double best_ms = HUGE_VAL;
-  for (const auto n : in_space_) {
-    Trial& trial = results_.trials[n];
-    const double margin = finalists.size() < kFinalists ? 1.15 : 1;
-    if (finalists.size() == 2 * kFinalists || !(trial.time_ms() < margin * best_ms)) break;
-    measure(trial, Task::Kind::final_trial);
-    best_ms = std::min(best_ms, trial.time_ms());
-    if (trial.outcome == TrialStatus::correct) finalists.insert(n);
-  }
-  std::stable_sort(in_space_.begin(), in_space_.end(), by_time);
-  std::stable_partition(in_space_.begin(), in_space_.end(),
-                        [&](std::size_t n) { return finalists.contains(n); });
+  tuning::rank_with_finalists(
+      in_space_, [&](std::size_t n) { return results_.trials[n].time_ms(); },
+      [&](std::size_t n) { measure(results_.trials[n], Task::Kind::final_trial); });
   list(report);
 }
 
@@ -203,12 +188,36 @@ void TrialRunner::measure(Trial& trial, Task::Kind kind) {
   task.use_winner = false;
   task.rival_ms = leader_ ? leader()->time_ms() : 0;
   const auto turn = shards_ != nullptr ? shards_->wait_for_gpu() : FileDescriptor();
+  if (!std::exchange(is_default_checked_, true)) check_default();
+  take_answer(trial, perform(task));
+}
+
+// Otherwise its failure would be put down to each of the other configurations.
+void TrialRunner::check_default() {
+  Task task = task_;
+  if (!task.comparison) return;
+  task.kind = Task::Kind::trial;
+  task.settings = task.comparison->settings;
+  task.use_winner = false;
+  const Answer answer = perform(task);
+  if (answer.status == Exit::done) return;
+  const std::string message = formatted(
+      "{} has no 'expect', so its default configuration must run, and give the same outputs each "
+      "time, but it fails: {}",
+      document_.name, trimmed(answer.text));
+  if (answer.status == Exit::unavailable) throw UnavailableError(answer.text);
+  if (answer.status == Exit::compile_error) throw CompileError(message);
+  if (answer.status == Exit::launch_failed) throw DriverError(message, {}, 0, false);
+  throw ArgumentError(message);
+}
+
+Answer TrialRunner::perform(const Task& task) {
   Answer answer = executor_->perform(task);
   // A cluster's scheduler that ends the search may kill the executor or its compiler first. That is
   // no failure of the configuration, which a resumed search would never try again.
   if (answer.was_lost || says_compiler_died(answer.text)) answer = executor_->perform(task);
   note_inputs({answer.inputs.begin(), answer.inputs.end()});
-  take_answer(trial, answer);
+  return answer;
 }
 
 }  // namespace cukiln::runner

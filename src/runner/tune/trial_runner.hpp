@@ -45,6 +45,8 @@ class TrialRunner {
   void run_batch(std::deque<Point> waiting, const std::function<void()>& on_trial);
   Job job_with(const Assignments& settings);
   void measure(Trial& trial, Task::Kind kind);
+  void check_default();
+  Answer perform(const Task& task);
 
   const Task& task_;
   const Document& document_;
@@ -61,6 +63,7 @@ class TrialRunner {
   /// Positions in the results.
   std::vector<std::size_t> in_space_;
   std::optional<std::size_t> leader_;
+  bool is_default_checked_ = false;
 };
 
 }  // namespace cukiln::runner

@@ -9,6 +9,7 @@
 #include "runner/run/output_file.hpp"
 #include "runner/run/session.hpp"
 #include "runner/tune/trial_runner.hpp"
+#include "runner/tune/verification.hpp"
 #include "runner/tune/winner.hpp"
 #include "support/digest.hpp"
 #include "support/encoding.hpp"
@@ -33,6 +34,12 @@ std::string identity_of(const Document& document, const Task& task, const Job& j
   for (const auto& [name, value] : search.problem) text += encode(name, value);
   for (const auto& [key, node] : std::get<Node::Object>(document.root.value)) {
     if (key != "tune") text += key + outline_of(node);
+  }
+  if (task.comparison) {
+    // An axis that `params` lacks has its default in `tune`.
+    const Params defaults = resolve_params(document, task.comparison->settings);
+    for (const auto& param : defaults) text += encode(tuning::value_of(param.first, defaults));
+    text += encode(task.comparison->may_differ);
   }
   return digest_of(text).hex();
 }
@@ -181,11 +188,13 @@ std::optional<std::string> update_stored_winner(const Task& task, const Document
 
 }  // namespace
 
-TuneReport tune(const Task& task, const SearchOptions& options, const SearchProgress& progress) {
+TuneReport tune(const Task& given, const SearchOptions& options, const SearchProgress& progress) {
   const auto start = std::chrono::steady_clock::now();
-  const Document document = parse_document(task.job);
-  const Job job = typical_job(task, document);
-  Space space = read_space(document, task.settings);
+  const Document document = parse_document(given.job);
+  const Job job = typical_job(given, document);
+  Space space = read_space(document, given.settings);
+  Task task = given;
+  task.comparison = comparison_for(given, document, job);
   const std::size_t excluded = space.size - space.allowed.size();
   const Paths outputs = checked_outputs(task, job, options);
 
@@ -194,8 +203,7 @@ TuneReport tune(const Task& task, const SearchOptions& options, const SearchProg
                   .identity = identity_of(document, task, job, outcome),
                   .folder = document.folder};
   TuneReport report{job.name, outcome.gpu, std::move(space), excluded};
-  report.verified = std::any_of(job.arrays.begin(), job.arrays.end(),
-                                [](const auto& array) { return array.expect.has_value(); });
+  report.verified = verifies_anything(task, job);
   report.shard = options.shard.value_or(Shard());
 
   std::optional<ShardFolder> shards;

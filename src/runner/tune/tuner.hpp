@@ -23,6 +23,6 @@ using SearchProgress = std::function<void(std::size_t done, std::size_t total, c
 /// Searches the space of the task's job, stores the winner beside it, and writes the files asked
 /// for. A configuration's failure is only an outcome; what is wrong with the job is thrown.
 /// Of several shards, only the last to finish does that, and the others report `missing_shards`.
-TuneReport tune(const Task& task, const SearchOptions& options, const SearchProgress& progress);
+TuneReport tune(const Task& given, const SearchOptions& options, const SearchProgress& progress);
 
 }  // namespace cukiln::runner

@@ -6,9 +6,9 @@
 #include <math.h>
 #endif
 
-#include "layout.hpp"
+#include "numbers.hpp"
 
-namespace cukiln::runner::device {
+namespace cukiln::tuning::device {
 
 /// An element. A real one has no imaginary part.
 struct Value {
@@ -116,4 +116,4 @@ CUKILN_RULE bool matches(const Rule& rule, Value got, const Expected& expected, 
          typical_reaches(needed, expected, count, at);
 }
 
-}  // namespace cukiln::runner::device
+}  // namespace cukiln::tuning::device
