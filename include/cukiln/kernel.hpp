@@ -11,7 +11,9 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 struct CUfunc_st;
 
@@ -25,6 +27,16 @@ class KernelState;
 class PendingKernel;
 struct Access;
 }  // namespace detail
+
+struct SpecializeOptions {
+  /// A launch with new values waits for their compile. Otherwise it runs the generic kernel, as it
+  /// also does, with a warning, if the compile fails or there are too many variants.
+  bool wait = true;
+  /// How many sets of values may be compiled. A launch with one more throws `ArgumentError`.
+  std::size_t max_variants = 64;
+
+  friend bool operator==(const SpecializeOptions&, const SpecializeOptions&) = default;
+};
 
 /// A compiled kernel: a cheap, thread-safe handle that keeps its code alive.
 /// It runs in the calling thread's current context or, with none, in device 0's primary context.
@@ -42,6 +54,13 @@ class CUKILN_API Kernel {
 
   /// `launch`, for arguments whose number and types are known only at run time.
   void launch_with(const LaunchConfig& config, std::span<const Argument> args) const;
+
+  /// A kernel that is launched like this one, and runs code in which the arguments for these
+  /// parameters are constants. They are integers, bools, enums or floating-point values, and
+  /// `"blockDim"` is the block's shape. Each new set of values is compiled when it is launched. The
+  /// result's other members describe the generic kernel. Throws `ArgumentError`.
+  Kernel specialize(const std::vector<std::string>& names,
+                    const SpecializeOptions& options = {}) const;
 
   /// Starts a launch that is set up step by step.
   Launch prepare() const;

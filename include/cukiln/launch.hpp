@@ -7,6 +7,7 @@
 #include <cukiln/argument.hpp>
 #include <cukiln/kernel.hpp>
 #include <cukiln/launch_config.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,10 @@ class CUKILN_API Launch {
   /// Both throw `ArgumentError`, and change nothing, if the value does not suit the parameter.
   void set_param(std::size_t position, const Argument& value);
   void set_param(std::string_view name, const Argument& value);
+
+  /// What `Program` calls the code that it runs. For a specialized kernel that has the values in
+  /// it, as in `blur[radius=3]`. It compiles nothing, and throws while a parameter is unset.
+  std::string kernel_name() const;
 
   /// Makes those checks of `launch` that need no GPU, against the limits of the architecture.
   void check() const;

@@ -7,6 +7,7 @@
 #include <cukiln/error.hpp>
 #include <memory>
 
+#include "request/variant.hpp"
 #include "source/lexer.hpp"
 #include "support/text.hpp"
 
@@ -63,11 +64,11 @@ std::string canonical_name(std::string_view name) {
     previous = &token;
   }
   if (text.empty()) throw ArgumentError("a kernel's name is empty");
-  return text;
+  return is_variant(text) ? Variant::parse(text).name() : text;
 }
 
 bool is_specialization(std::string_view name) {
-  return contains(name.substr(0, name.find('(')), "<");
+  return is_variant(name) || contains(name.substr(0, name.find('(')), "<");
 }
 
 std::string constant_name(std::string_view expression) {
@@ -80,7 +81,8 @@ std::string constant_name(std::string_view expression) {
     is_one = is_one && depth >= 0 && (depth > 0 || token != ";");
   }
   if (!is_one || depth != 0) throw ArgumentError(formatted("'{}' is no expression", expression));
-  return canonical_name(formatted("{}{}\n)", kConstantStart, expression));  // it may end in a comment
+  return canonical_name(
+      formatted("{}{}\n)", kConstantStart, expression));  // it may end in a comment
 }
 
 bool is_constant(std::string_view name) { return name.starts_with(kConstantStart); }
@@ -91,7 +93,7 @@ std::string_view constant_expression(std::string_view name) {
 
 bool needs_cxx20(std::string_view name) {
   if (is_constant(name)) return false;
-  return std::ranges::any_of(source::lex(name), [](const source::Token& token) {
+  return std::ranges::any_of(source::lex(generic_name(name)), [](const source::Token& token) {
     const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
     return token.kind == source::TokenKind::number &&
            token.text.find_first_of(is_hex ? ".pP" : ".eE") != std::string_view::npos;

@@ -10,7 +10,8 @@ namespace cukiln::compile {
 /// One spelling for `fill<int,7>` and `&fill< int, 7 >`. Throws `ArgumentError` if it is no name.
 std::string canonical_name(std::string_view name);
 
-/// Whether a canonical name has template arguments, and so must be asked of the compiler.
+/// Whether a canonical name has template arguments or constants, and so must be asked of the
+/// compiler.
 bool is_specialization(std::string_view name);
 
 /// What a request for the value of an expression is called: `constexpr(sizeof(Tile<128>))`.

@@ -17,6 +17,8 @@ namespace detail {
 
 struct GraphState {
   std::vector<Launch> launches;
+  /// What runs each of them, as of the last build. A specialized kernel has several.
+  std::vector<const KernelState*> kernels{};
   /// For the context that it was last used in.
   std::optional<driver::KernelGraph> built{};
   /// There: the variables of each kernel that has some, in the order of its first launch.
@@ -28,16 +30,21 @@ struct GraphState {
 
 namespace {
 
-// The call refers to `pointers`, and they to the values in `launch`. An empty launch has none.
-std::optional<driver::KernelCall> checked_call(const driver::ContextScope& context,
-                                               std::size_t position, const Launch& launch,
-                                               std::vector<void*>& pointers) try {
-  KernelState& kernel = Access::state(launch);
-  pointers.resize(kernel.entry().params.size());
+struct CheckedCall {
+  KernelState& kernel;
+  /// An empty launch has none.
+  std::optional<driver::KernelCall> call;
+};
+
+// The call refers to `pointers`, and they to the values in `launch`.
+CheckedCall checked_call(const driver::ContextScope& context, std::size_t position,
+                         const Launch& launch, std::vector<void*>& pointers) try {
+  pointers.resize(Access::state(launch).params().size());
   Access::locate_values(launch, pointers.data());
   LaunchConfig config = Access::config(launch);
   config.stream = nullptr;  // a graph ignores it, so it may be gone
-  return kernel.in(context).checked_call(config, pointers.data());
+  KernelState& kernel = Access::state(launch).code_for(config, pointers.data(), true);
+  return {kernel, kernel.in(context).checked_call(config, pointers.data())};
 } catch (const ArgumentError& error) {
   throw ArgumentError(formatted("launch {} of the graph: {}", position, error.what()));
 }
@@ -58,15 +65,17 @@ void note_variables(GraphState& graph, const KernelVariables& variables) {
 
 void build_graph(GraphState& graph, const driver::ContextScope& context) {
   graph.built.reset();
+  graph.kernels.clear();
   graph.variables.clear();
   graph.shares_variables = false;
   std::vector<std::vector<void*>> pointers(graph.launches.size());
   std::vector<driver::KernelCall> calls;
   for (std::size_t at = 0; at < graph.launches.size(); ++at) {
-    const auto call = checked_call(context, at, graph.launches[at], pointers[at]);
+    const auto [kernel, call] = checked_call(context, at, graph.launches[at], pointers[at]);
+    graph.kernels.push_back(&kernel);
     if (!call) continue;
     calls.push_back(*call);
-    note_variables(graph, Access::state(graph.launches[at]).in(context).variables());
+    note_variables(graph, kernel.in(context).variables());
   }
   graph.has_empty_launches = calls.size() < graph.launches.size();
   graph.built.emplace(context, calls);
@@ -76,8 +85,7 @@ bool fits_same_node(const Launch& before, const Launch& after) {
   const auto fixed = [](const LaunchConfig& it) {
     return std::tuple(it.cluster, it.cooperative, it.priority, it.shared_carveout, is_empty(it));
   };
-  return &Access::state(before) == &Access::state(after) &&
-         fixed(Access::config(before)) == fixed(Access::config(after));
+  return fixed(Access::config(before)) == fixed(Access::config(after));
 }
 
 // An empty launch has no node.
@@ -120,8 +128,8 @@ void Graph::set_launch(std::size_t position, const Launch& launch) {
   }
   const driver::ContextScope context;
   std::vector<void*> pointers;
-  const auto call = detail::checked_call(context, position, launch, pointers);
-  if (detail::is_built_for(graph, context) &&
+  const auto [kernel, call] = detail::checked_call(context, position, launch, pointers);
+  if (detail::is_built_for(graph, context) && graph.kernels[position] == &kernel &&
       detail::fits_same_node(graph.launches[position], launch)) {
     if (call) graph.built->update(detail::node_of(graph, position), *call);
   } else {

@@ -72,6 +72,11 @@ bool Kernel::launch_values(detail::Signature types, const LaunchConfig& config,
   return true;
 }
 
+Kernel Kernel::specialize(const std::vector<std::string>& names,
+                          const SpecializeOptions& options) const {
+  return Kernel(std::shared_ptr<KernelState>(state_, &state_->specialized(names, options)));
+}
+
 Launch Kernel::prepare() const { return detail::Access::make<Launch>(*this); }
 
 void Kernel::load() const { state_->in(driver::ContextScope()); }

@@ -4,10 +4,17 @@
 #include <cukiln/error.hpp>
 
 #include "request/arch.hpp"
+#include "request/variant.hpp"
 #include "runtime/module_state.hpp"
+#include "runtime/variants.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::detail {
+
+struct KernelState::FixedValues {
+  Constants constants;
+  Constants::Key key;
+};
 
 KernelState::KernelState(ModuleState& module, const compile::CompiledKernel& entry,
                          std::string name)
@@ -17,6 +24,61 @@ KernelState::KernelState(ModuleState& module, const compile::CompiledKernel& ent
     const bool has_scalar = is_pointer || param.kind == compile::Param::Kind::number;
     signature_.add(has_scalar ? param.scalar : Scalar::other, is_pointer);
   }
+  if (!compile::is_variant(name_)) return;
+  const auto variant = compile::Variant::parse(name_);
+  std::vector<std::string> names;
+  names.reserve(variant.values.size() + 1);
+  for (const auto& value : variant.values) names.push_back(value.param);
+  if (variant.block) names.emplace_back(compile::kBlockName);
+  const Constants constants(variant.kernel, params_, names);
+  fixed_ = std::make_unique<FixedValues>(FixedValues{constants, constants.key_in(name_)});
+  has_constants_ = true;
+}
+
+KernelState::~KernelState() = default;
+
+KernelState& KernelState::specialized(std::vector<std::string> names,
+                                      const SpecializeOptions& options) {
+  if (variants_) {
+    for (auto& name : variants_->constants().names()) names.push_back(std::move(name));
+    return variants_->generic().specialized(std::move(names), options);
+  }
+  if (names.empty()) return *this;
+  if (fixed_) {
+    throw ArgumentError(formatted("cannot specialize {}, which has constants; specialize {}", name_,
+                                  compile::generic_name(name_)));
+  }
+  check_can_specialize(*this);
+  Constants constants(name_, params_, names);
+  const std::lock_guard lock(mutex_);
+  for (const auto& known : specialized_) {
+    const Variants& variants = *known->variants_;
+    if (variants.options() == options && variants.constants().names() == constants.names())
+      return *known;
+  }
+  auto kernel = std::make_unique<KernelState>(module_, entry_, name_);
+  kernel->variants_ = std::make_unique<Variants>(*this, std::move(constants), options);
+  kernel->has_constants_ = true;
+  return *specialized_.emplace_back(std::move(kernel));
+}
+
+KernelState& KernelState::code_for(const LaunchConfig& config, void** params, bool must_wait) {
+  if (variants_) return variants_->choose(config, params, must_wait);
+  check_constants(config, params);
+  return *this;
+}
+
+std::string KernelState::name_for(const LaunchConfig& config, void** params) const {
+  if (!variants_) return name_;
+  typical_limits().check(config, name_);
+  return variants_->name_for(config, params);
+}
+
+void KernelState::check_constants(const LaunchConfig& config, void** params) const {
+  if (!fixed_ || fixed_->constants.matches(fixed_->key, config.block, params)) return;
+  const Constants& constants = fixed_->constants;
+  throw ArgumentError(formatted("cannot launch {} with {}", name_,
+                                constants.name_for("", constants.key_of(config.block, params))));
 }
 
 const KernelInfo& KernelState::info() {
@@ -43,6 +105,7 @@ Limits KernelState::typical_limits() const {
 }
 
 Limits KernelState::best_known_limits() {
+  if (variants_) return variants_->generic().best_known_limits();
   const bool needs_driver = newest_ != nullptr || module_.artifact().cubin.empty();
   if (!needs_driver || !driver::available()) return typical_limits();
   if (!module_.runs_on(driver::describe(driver::current_device()))) return typical_limits();
@@ -55,6 +118,7 @@ void KernelState::load_and_launch(const LaunchConfig& config, void** params) {
 }
 
 Function& KernelState::load(const driver::ContextScope& context, CUstream stream) {
+  if (variants_) return variants_->generic().in(context, stream);
   driver::Device device = driver::describe(driver::current_device());
   Image& image = module_.code_for(device);
   // On another architecture the symbol may differ, and `__CUDA_ARCH__` may even change a struct.

@@ -58,12 +58,18 @@ void Launch::set_param(std::string_view name, const Argument& value) {
                                 names.empty() ? "none" : joined(names)));
 }
 
+std::string Launch::kernel_name() const {
+  std::vector<void*> pointers(values_.size());
+  Access::locate_values(*this, pointers.data());
+  return Access::state(kernel_).name_for(config_, pointers.data());
+}
+
 void Launch::check() const {
   const auto& kernel = Access::state(kernel_);
-  for (std::size_t at = 0; at < values_.size(); ++at) {
-    if (values_[at].empty()) refuse_unset(kernel, at);
-  }
+  std::vector<void*> pointers(values_.size());
+  Access::locate_values(*this, pointers.data());
   kernel.typical_limits().check(config_, kernel.name());
+  kernel.check_constants(config_, pointers.data());
 }
 
 void Launch::launch() const {

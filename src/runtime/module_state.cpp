@@ -89,6 +89,14 @@ std::shared_ptr<KernelState> ModuleState::kernel(std::string_view name) {
                                compile::list_of_kernels(names, artifact().templates)));
 }
 
+KernelState& ModuleState::variant(const compile::Request& request, compile::Served served) {
+  const auto module =
+      std::make_shared<ModuleState>(services_, program_variables_, request, std::move(served));
+  if (module->artifact().has_state) holds_state_ = true;
+  const std::lock_guard lock(mutex_);
+  return *variants_.try_emplace(request.key, module).first->second->kernel(request.names.front());
+}
+
 const compile::Variable& ModuleState::variable(std::string_view name) const {
   return variable_in(artifact(), name, request_);
 }
@@ -96,6 +104,7 @@ const compile::Variable& ModuleState::variable(std::string_view name) const {
 void ModuleState::write(std::string_view name, std::span<const std::byte> host, CUstream stream) {
   const auto [variables, variable] = locate(name);
   variables.write(variable, host, stream);
+  has_separate_variables_ = !request_.names.empty();
 }
 
 void ModuleState::read(std::string_view name, std::span<std::byte> host, CUstream stream) {
@@ -105,6 +114,7 @@ void ModuleState::read(std::string_view name, std::span<std::byte> host, CUstrea
 
 void* ModuleState::address_of(std::string_view name) {
   const auto [variables, variable] = locate(name);
+  has_separate_variables_ = !request_.names.empty();
   return variables.address_of(variable);
 }
 

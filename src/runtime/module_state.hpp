@@ -34,6 +34,13 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   /// By a canonical name. Throws `CompileError`, which lists the names that there are.
   std::shared_ptr<KernelState> kernel(std::string_view name);
 
+  /// For another module of the same program.
+  compile::Request request_for(std::string name) const {
+    return {request_.unit, {std::move(name)}};
+  }
+  /// The kernel of such a request for a variant. Its module lives as long as this one.
+  KernelState& variant(const compile::Request& request, compile::Served served);
+
   /// Throws `ArgumentError`.
   const compile::Variable& variable(std::string_view name) const;
   /// `host` has the variable's size.
@@ -42,6 +49,9 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   void* address_of(std::string_view name);
   /// Dropping it now could lose the values of variables.
   bool holds_state() const { return holds_state_; }
+
+  /// The host has set a variable in this module alone, or taken its address.
+  bool has_separate_variables() const { return has_separate_variables_; }
 
   bool runs_on(const driver::Device& device) const;
   /// Compiles again for a GPU of another architecture, unless the program chose one that runs
@@ -71,8 +81,10 @@ class ModuleState : public std::enable_shared_from_this<ModuleState> {
   compile::Request request_;
   compile::Served served_;
   std::atomic<bool> holds_state_ = false;
+  std::atomic<bool> has_separate_variables_ = false;
   ForkSafeMutex mutex_;
-  std::map<std::string, Build> builds_;  // by the GPU's architecture
+  std::map<std::string, Build> builds_;                      // by the GPU's architecture
+  std::map<Digest, std::shared_ptr<ModuleState>> variants_;  // by their requests' keys
   std::list<KernelState> kernels_;
 };
 

@@ -71,6 +71,9 @@ void measure_launches(const Program& program, Stream stream, int rounds) {
   prepared.set_param("y", y);
   prepared.set_param("n", 32);
 
+  const auto specialized = held.specialize({"a", "n", "blockDim"});
+  for (const int n : {29, 30, 31}) specialized.launch(config, 2.0F, x, y, n);
+
   const auto launch_raw = [&, launch = test::host().cuLaunchKernel] {
     float a = 2;
     float* pointers[] = {x.data(), y.data()};
@@ -92,6 +95,8 @@ void measure_launches(const Program& program, Stream stream, int rounds) {
       {"raw again, to show the noise", {}, burst_of(launch_raw)},
       {"held kernel", 1.03, launch_held},
       {"prepared launch", 1.03, burst_of([&] { prepared.launch(); })},
+      {"specialized kernel, values seen before", 1.06,
+       burst_of([&] { specialized.launch(config, 2.0F, x, y, 32); })},
       {"look-up and launch", 1.05, burst_of([&] {
          program.kernel("axpy", {type<float>, 32}).launch(config, 2.0F, x, y, 32);
        })},

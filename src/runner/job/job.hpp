@@ -157,6 +157,8 @@ struct LaunchSpec {
   /// The threads to cover, where the kernel has yet to choose the grid and the block.
   std::optional<Dim3> problem;
   std::vector<ArgumentSpec> args;
+  /// The parameters that are to be constants. A plan has them in the name of the kernel instead.
+  std::vector<std::string> specialize{};
 };
 
 /// The buffers whose addresses a launch can get: from its arguments, from the globals, and through

@@ -72,7 +72,7 @@ void read_shape(const Field& launch, LaunchSpec& spec) {
 
 LaunchSpec read_launch(const Field& launch, const std::vector<ArraySpec>& arrays) {
   launch.allow_keys({"kernel", "grid", "problem", "block", "shared", "args", "cluster",
-                     "cooperative", "dependent"});
+                     "cooperative", "dependent", "specialize"});
   LaunchSpec spec;
   spec.where = launch.where();
   // Text pasted from a page may have no-break spaces.
@@ -83,6 +83,7 @@ LaunchSpec read_launch(const Field& launch, const std::vector<ArraySpec>& arrays
   if (const auto flag = launch.find("cooperative")) spec.config.cooperative = flag->boolean();
   if (const auto flag = launch.find("dependent")) spec.config.dependent = flag->boolean();
   for (const auto& arg : launch.items_at("args")) spec.args.push_back(read_argument(arg, arrays));
+  for (const auto& name : launch.items_at("specialize")) spec.specialize.push_back(name.text());
   return spec;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "request/variant.hpp"
 #include "runner/arrays/device_sources.hpp"
 #include "runner/job/errors.hpp"
 #include "runner/job/formula.hpp"
@@ -84,6 +85,25 @@ void choose_shape(LaunchSpec& spec, const Module& module) {
   spec.config.grid = grid_covering(*spec.problem, spec.config);
 }
 
+// The variants join the other kernels in one module, so that they all see the same variables.
+void specialize_launches(Plan& plan, const Program& program, std::span<void* const> addresses) {
+  std::vector<LaunchSpec*> to_shape;
+  bool has_variants = false;
+  for (auto* launches : {&plan.job.launches, &plan.job.reference}) {
+    for (LaunchSpec& spec : *launches) {
+      if (spec.specialize.empty()) continue;
+      spec.kernel = bind_launch(plan, spec, addresses, nullptr).kernel_name();
+      // A variant has other registers, and so may be best with another block.
+      if (std::ranges::count(spec.specialize, compile::kBlockName) == 0) to_shape.push_back(&spec);
+      spec.specialize.clear();
+      has_variants = true;
+    }
+  }
+  if (!has_variants) return;
+  plan.module = located(plan.job.name, [&] { return program.module(kernel_names(plan.job)); });
+  for (LaunchSpec* spec : to_shape) choose_shape(*spec, plan.module);
+}
+
 }  // namespace
 
 std::vector<std::string> kernel_names(const Job& job) {
@@ -115,8 +135,10 @@ Program formulas_program(const Jit& jit, const std::string& code) {
 
 Launch bind_launch(const Plan& plan, const LaunchSpec& spec, std::span<void* const> addresses,
                    const TextureViews* images) {
-  const Kernel kernel =
+  const Kernel generic =
       located(spec.where + ".kernel", [&] { return plan.module.kernel(spec.kernel); });
+  const Kernel kernel =
+      located(spec.where + ".specialize", [&] { return generic.specialize(spec.specialize); });
   const auto& params = kernel.info().params;
   if (spec.args.size() != params.size()) {
     std::vector<std::string> wanted;
@@ -145,11 +167,12 @@ Plan make_plan(const Jit& jit, Job job) {
   Target target = describe_target(program, job.options);
   Plan plan{std::move(job), std::move(target), std::move(module), {}, program.inputs()};
 
+  // The addresses are not null, since null would also suit a parameter that takes no buffer.
+  const std::vector<void*> stand_ins(plan.job.arrays.size(), reinterpret_cast<void*>(1L << 40));
+  specialize_launches(plan, program, stand_ins);
   for (const auto& array : plan.job.arrays) {
     if (array.is_global) check_global(array, plan.module);
   }
-  // The addresses are not null, since null would also suit a parameter that takes no buffer.
-  const std::vector<void*> stand_ins(plan.job.arrays.size(), reinterpret_cast<void*>(1L << 40));
   for (const auto* spec : all_launches(plan.job)) bind_launch(plan, *spec, stand_ins, nullptr);
   plan.formulas = compile_formulas(jit, plan.job);
   return plan;

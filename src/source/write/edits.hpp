@@ -9,6 +9,13 @@
 
 namespace cukiln::source {
 
+/// Tokens that are written a second time, right after the first and with the same edits.
+struct Repetition {
+  Range tokens;
+  /// What stands for some of them the second time.
+  std::map<Index, std::string> replacements;
+};
+
 /// What the compiler gets: the tokens that are kept, with some text put before a few positions.
 struct Edits {
   explicit Edits(const Code& code) : is_kept(code.size()) {}

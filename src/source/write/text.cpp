@@ -24,15 +24,17 @@ class TextWriter {
   TextWriter(const Code& code, const Edits& edits)
       : code_(code), edits_(edits), spellings_(code.symbol_count()) {}
 
-  DeviceText run() {
+  DeviceText run(std::span<const Repetition> repetitions) {
+    auto repetition = repetitions.begin();
     auto pragma = code_.pragmas().begin();
     auto insertion = edits_.before.begin();
     for (Index at = 0; at < code_.size(); ++at) {
       for (; pragma != code_.pragmas().end() && pragma->next_token == at; ++pragma) take(*pragma);
       if (insertion != edits_.before.end() && insertion->first == at)
         write_inserted(at, insertion++->second);
-      if (edits_.is_kept[at] != 0)
-        write(at, spelling_of(at), code_.follows_blank(at) || edits_.is_kept[at - 1] == 0);
+      if (edits_.is_kept[at] != 0) write_token(at);
+      for (; repetition != repetitions.end() && repetition->tokens.end == at + 1; ++repetition)
+        write_again(*repetition);
     }
     write_pragmas();
     result_.text += '\n';
@@ -41,6 +43,28 @@ class TextWriter {
   }
 
  private:
+  void write_token(Index at) {
+    write(at, spelling_of(at), code_.follows_blank(at) || edits_.is_kept[at - 1] == 0);
+  }
+
+  void write_again(const Repetition& repetition) {
+    const auto [begin, end] = repetition.tokens;
+    const auto& pragmas = code_.pragmas();
+    auto pragma = std::ranges::upper_bound(pragmas, begin, {}, &Pragma::next_token);
+    for (Index at = begin; at < end; ++at) {
+      for (; pragma != pragmas.end() && pragma->next_token == at; ++pragma) take(*pragma);
+      const bool is_kept = edits_.is_kept[at] != 0;
+      // Text before the first token belongs to what precedes it, unless it replaces that token.
+      if (edits_.before.contains(at) && (at > begin || !is_kept))
+        write_inserted(at, edits_.before.at(at));
+      if (repetition.replacements.contains(at)) {
+        write_inserted(at, repetition.replacements.at(at));
+      } else if (is_kept) {
+        write_token(at);
+      }
+    }
+  }
+
   void take(const Pragma& pragma) {
     const std::string_view name = leading_word(pragma.text);
     const std::string_view rest = trimmed(std::string_view(pragma.text).substr(name.size()));
@@ -125,8 +149,9 @@ class TextWriter {
 
 }  // namespace
 
-DeviceText write_text(const Code& code, const Edits& edits) {
-  return TextWriter(code, edits).run();
+DeviceText write_text(const Code& code, const Edits& edits,
+                      std::span<const Repetition> repetitions) {
+  return TextWriter(code, edits).run(repetitions);
 }
 
 std::string respelled(std::string_view word) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,7 +25,9 @@ struct DeviceText {
   std::set<std::string> paths;
 };
 
-DeviceText write_text(const Code& code, const Edits& edits);
+/// `repetitions` are in the order of their ends.
+DeviceText write_text(const Code& code, const Edits& edits,
+                      std::span<const Repetition> repetitions = {});
 
 /// A word as it stands in that text.
 std::string respelled(std::string_view word);

@@ -8,6 +8,7 @@
 #include "ptx/outline.hpp"
 #include "request/arch.hpp"
 #include "request/names.hpp"
+#include "request/variant.hpp"
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
 #include "worker/describe/params.hpp"
@@ -25,12 +26,12 @@ bool declares(const source::KernelDeclaration& declaration, std::string_view nam
 
 // Where overloads or specializations name their parameters differently, a wrong name would be
 // worse than none.
-void name_params(CompiledKernel& entry, std::string_view kernel, const Object& object) {
+void name_params(CompiledKernel& entry, std::string_view kernel, bool is_template,
+                 const Object& object) {
   std::set<std::vector<std::string>> candidates;
   for (const bool from_definition : {true, false}) {
     for (const auto& declaration : object.declarations) {
-      if (declaration.is_definition != from_definition ||
-          declaration.is_template != entry.is_specialization ||
+      if (declaration.is_definition != from_definition || declaration.is_template != is_template ||
           !declares(declaration, kernel, contains(entry.symbol, "_Z"))) {
         continue;
       }
@@ -69,7 +70,11 @@ CompiledKernel describe_entry(const ptx::Entry& declared, const Object& object) 
   const std::string text = demangled(entry.symbol);
   const Signature signature = split_signature(text);
   const bool is_template = signature.name.ends_with('>');
-  entry.is_specialization = !entry.names.empty() && (is_template || text == entry.symbol);
+  const std::string_view kernel = without_template_arguments(signature.name);
+  const std::size_t mark = object.is_ptx ? std::string_view::npos : kernel.rfind(kVariantMark);
+  const bool is_copy = mark != std::string_view::npos;
+  entry.is_specialization =
+      !entry.names.empty() && (is_template || is_copy || text == entry.symbol);
   std::optional<std::vector<std::string>> types;
   if (const auto probed = object.types.signatures.find(entry.symbol);
       probed != object.types.signatures.end()) {
@@ -88,9 +93,10 @@ CompiledKernel describe_entry(const ptx::Entry& declared, const Object& object) 
       entry.params[at].name = declared.params[at].name;
     }
   } else {
-    name_params(entry, without_template_arguments(signature.name), object);
+    name_params(entry, kernel.substr(0, mark), is_copy ? is_template : entry.is_specialization,
+                object);
   }
-  if (entry.is_specialization || (is_template && !object.is_ptx)) return entry;
+  if (entry.is_specialization || is_copy || (is_template && !object.is_ptx)) return entry;
 
   entry.names.push_back(canonical_name(signature.name));
   if (text != entry.symbol) {

@@ -7,6 +7,7 @@
 
 #include "request/arch.hpp"
 #include "request/names.hpp"
+#include "request/variant.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
@@ -76,7 +77,7 @@ class CudaCompile {
     object_.declarations = source::find_kernels(reached.device->outline);
     const bool has_cxx11 = recipe_.options.dialect != "c++03" && recipe_.options.dialect != "c++98";
     TypeProbes probes(find_probe_targets(*reached.device, reached.names), has_cxx11);
-    const Names expressions = expressions_for(reached.names, probes);
+    const Names expressions = expressions_for(reached.compiled_names, probes);
     NvrtcOutput output = compile(reached, expressions, probes);
     if (!output.ok) throw rejection(output.log, expressions);
 
@@ -134,8 +135,9 @@ class CudaCompile {
     append(written, probes.declarations());
     Names all = expressions;
     all.insert(all.end(), probes.expressions().begin(), probes.expressions().end());
-    NvrtcOutput output =
-        translator_.compile(context_, reached, all, order_.expect_more, object_.notes);
+    // A variant's constants are part of the text, which will not come again.
+    const bool expect_more = order_.expect_more && std::ranges::none_of(order_.names, is_variant);
+    NvrtcOutput output = translator_.compile(context_, reached, all, expect_more, object_.notes);
     if (output.ok) object_.types = probes.read(output.symbols);
     if (output.ok || probes.expressions().empty()) return output;
 

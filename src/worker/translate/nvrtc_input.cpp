@@ -69,8 +69,9 @@ NvrtcInput nvrtc_input(const Recipe& recipe, const Reached& reached,
   NvrtcInput input{
       source::without_quotes(recipe.name), {}, {}, nvrtc_code_flags(compiled), expressions};
   input.code = formatted(
-      "#line 1 \"{}cukiln/placeholders\"\n{}{}{}{}", source::kStandInFolder, probe_declaration(),
+      "#line 1 \"{}cukiln/placeholders\"\n{}{}{}{}{}", source::kStandInFolder, probe_declaration(),
       contains(written.text, "__cukiln_") ? source::placeholder_declarations() : "",
+      source::declarations_for_copies(written.text),
       reached.source->macros.definitions_for(written.unrolls), written.text);
   // 177 is "declared but never referenced", which is the normal state of code that awaits a name.
   // 114, 445 and 1301 are about functions with no body or with placeholders, as the host's are.

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "request/variant.hpp"
 #include "source/messages/quotes.hpp"
 #include "source/write/host_macros.hpp"
 #include "support/text.hpp"
 #include "worker/object.hpp"
 #include "worker/translate/nvrtc_input.hpp"
 #include "worker/translate/stored_output.hpp"
+#include "worker/translate/variant_copy.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -55,18 +57,31 @@ Reached Translator::reach(const ReadContext& context, const std::vector<std::str
 // read again with them, which may reach a little more.
 Reached Translator::reach_with(const ReadContext& context, const std::vector<std::string>& names,
                                Variation& variation) {
+  std::vector<std::string> generic_names;
+  generic_names.reserve(names.size());
+  for (const auto& name : names) generic_names.emplace_back(generic_name(name));
   while (true) {
     Reached reached{reader_.read(context, variation), nullptr, {}};
     ReadSource& source = *reached.source;
-    reached.names = reader_.expand(context, source, names);
+    reached.names = reader_.expand(context, source, generic_names);
+    reached.compiled_names = reached.names;
+    std::vector<source::KernelCopy> copies;
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      if (!is_variant(names[at])) continue;
+      VariantCopy variant = copy_for(*source.outline, names[at], reached.names[at]);
+      copies.push_back(std::move(variant.copy));
+      reached.compiled_names[at] = std::move(variant.name);
+    }
     const source::Range tokens = source.outline->code.append(joined(reached.names, ";"));
     reached.device = std::make_unique<source::DeviceCode>(
-        *source.outline, *source.obstacles, tokens, [&](std::string_view header) {
+        *source.outline, *source.obstacles, tokens,
+        [&](std::string_view header) {
           return std::ranges::any_of(source.directives, [&](const source::Directive* it) {
             return it->kind == source::Directive::Kind::enter &&
                    source.file_options.search.stand_in_at(it->text) == header;
           });
-        });
+        },
+        copies);
     if (!variation.lacks.add(reached.device->selection.lacks)) return reached;
   }
 }

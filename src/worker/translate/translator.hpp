@@ -16,8 +16,10 @@ namespace cukiln::compile {
 struct Reached {
   std::shared_ptr<ReadSource> source;
   std::unique_ptr<const source::DeviceCode> device;
-  /// As they were given, with their macros expanded.
+  /// As they were given, with their macros expanded. A variant has that of its generic kernel.
   std::vector<std::string> names;
+  /// The same, but a variant has that of its copy of the kernel.
+  std::vector<std::string> compiled_names{};
 };
 
 /// CUDA C++ as the user wrote it, to PTX and a cubin: preprocess, split, keep what is reached, and
