@@ -349,6 +349,19 @@ CUKILN_API cukiln_status cukiln_kernel_describe_param(const cukiln_kernel* kerne
 CUKILN_API cukiln_status cukiln_kernel_module(const cukiln_kernel* kernel, cukiln_module** module);
 CUKILN_API void cukiln_kernel_destroy(cukiln_kernel* kernel);
 
+typedef struct cukiln_specialize_options {
+  size_t struct_size;
+  size_t max_variants; /* 64 by default */
+  int64_t no_wait;     /* the generic kernel runs while new values are compiled */
+} cukiln_specialize_options;
+
+/* A kernel whose launches run code in which the arguments for the parameters in the list `names`
+   are constants. "blockDim" is the block's shape. `options` may be null. */
+CUKILN_API cukiln_status cukiln_kernel_specialize(const cukiln_kernel* kernel,
+                                                  const char* const* names,
+                                                  const cukiln_specialize_options* options,
+                                                  cukiln_kernel** specialized);
+
 /* A launch that is set up step by step */
 
 CUKILN_API cukiln_status cukiln_kernel_prepare(const cukiln_kernel* kernel, cukiln_launch** launch);

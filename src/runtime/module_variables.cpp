@@ -90,12 +90,16 @@ BoundVariable ModuleVariables::bind(const compile::Variable& variable, CUstream 
       context.cuda().cuModuleGetGlobal(&address, &ignored, module, variable.symbol.c_str()),
       "cuModuleGetGlobal", variable.name);
   return {&all.mutex, &shared,
-          &shared.add({image_, reinterpret_cast<void*>(address), label_, roles_.is_specialized()})};
+          &shared.add({image_, reinterpret_cast<void*>(address), label_, roles_.is_specialized(),
+                       roles_.has_variant()})};
 }
 
 // Reading the PTX takes time, and the role matters only once another copy has been written.
 VariableRole ModuleVariables::host_role(const compile::Variable& variable,
                                         const BoundVariable& bound) {
+  // A variant ran in place of this module's kernel, so its value is the one that the host expects.
+  if (!bound.copy->is_of_variant && bound.variable->is_written_only_by_variants())
+    return VariableRole::reads;
   return bound.variable->is_written_beside(*bound.copy) ? roles_.of_host(variable)
                                                         : VariableRole::reads;
 }

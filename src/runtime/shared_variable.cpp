@@ -69,6 +69,10 @@ void SharedVariable::separate(VariableCopy& copy, VariableRole role) {
   copy.is_separate = true;
 }
 
+bool SharedVariable::is_written_only_by_variants() const {
+  return std::ranges::all_of(written_, &VariableCopy::is_of_variant);
+}
+
 const VariableCopy& SharedVariable::current_for(const VariableCopy& copy, VariableRole role) {
   if (role == VariableRole::stores && copy.written_as) return copy;
   const VariableCopy* source = source_for(copy, role);

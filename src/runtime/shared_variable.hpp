@@ -43,6 +43,8 @@ struct VariableCopy {
   /// Its module, for messages.
   std::string label;
   bool is_of_specialization = false;
+  /// Its module was compiled for a kernel with constants for arguments.
+  bool is_of_variant = false;
 
   /// The host wrote it, or took its address, through a specialization's module. It takes no other
   /// copy's value, and only specializations that just read the variable take its.
@@ -88,6 +90,7 @@ class SharedVariable {
   bool is_written_beside(const VariableCopy& copy) const {
     return written_.size() > (copy.written_as ? 1U : 0U);
   }
+  bool is_written_only_by_variants() const;
   /// The copy that holds what a module with this role would see. Throws `ArgumentError`.
   const VariableCopy& current_for(const VariableCopy& copy, VariableRole role);
 

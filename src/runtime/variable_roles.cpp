@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ptx/cubin.hpp"
+#include "request/variant.hpp"
 
 namespace cukiln::detail {
 namespace {
@@ -13,6 +14,12 @@ VariableRole role_for(const ptx::Use& use) {
 }
 
 }  // namespace
+
+bool VariableRoles::has_variant() const {
+  return std::ranges::any_of(specializations_, [](const compile::CompiledKernel* kernel) {
+    return compile::is_variant(kernel->names.front());
+  });
+}
 
 std::vector<std::pair<const compile::Variable*, VariableRole>> VariableRoles::of_kernel(
     const compile::CompiledKernel& kernel) {

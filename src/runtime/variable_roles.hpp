@@ -25,6 +25,7 @@ class VariableRoles {
       : artifact_(artifact), specializations_(std::move(specializations)) {}
 
   bool is_specialized() const { return !specializations_.empty(); }
+  bool has_variant() const;
 
   /// The variables that the kernel can touch. The module's specializations have one role together,
   /// so that one which stores and one which reads keep their values to themselves.

@@ -33,6 +33,14 @@ bool is_linked_in(const KernelState& kernel) {
          !contains(ptx, formatted(".entry {}(", kernel.entry().symbol));
 }
 
+// Its values would be split between two modules, at a moment that differs from run to run.
+bool writes_variables(const KernelState& kernel) {
+  const compile::Artifact& artifact = kernel.module().artifact();
+  if (!artifact.has_state) return false;
+  return std::ranges::any_of(VariableRoles(artifact, {}).of_kernel(kernel.entry()),
+                             [](const auto& use) { return use.second != VariableRole::reads; });
+}
+
 }  // namespace
 
 Variants::Variants(KernelState& generic, Constants constants, const SpecializeOptions& options)
@@ -41,6 +49,7 @@ Variants::Variants(KernelState& generic, Constants constants, const SpecializeOp
       options_(options),
       slots_(slots_for_variants(options.max_variants)),
       shift_(64 - std::countr_zero(slots_.size())),
+      always_waits_(options.wait || writes_variables(generic)),
       generic_name_(unambiguous_name(generic)) {}
 
 void check_can_specialize(const KernelState& kernel) {
@@ -91,7 +100,7 @@ KernelState& Variants::choose(const LaunchConfig& config, void** values, bool mu
     if (kernel == nullptr) break;
     return usable(*entry, *kernel, config.block);
   }
-  return choose_new(config, values, must_wait || options_.wait);
+  return choose_new(config, values, must_wait || always_waits_);
 }
 
 std::string Variants::name_for(const LaunchConfig& config, void** values) const {

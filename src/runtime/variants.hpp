@@ -62,6 +62,8 @@ class Variants {
   /// A hash table that is at most half full. The hash's top bits are the position.
   std::vector<std::atomic<Entry*>> slots_;
   const int shift_;
+  /// A launch with new values never runs the generic kernel meanwhile.
+  const bool always_waits_;
   std::atomic<bool> has_warned_ = false;
   std::string generic_name_;
   ForkSafeMutex mutex_;

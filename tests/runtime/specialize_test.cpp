@@ -38,6 +38,8 @@ __global__ void befriended(int* out, int value) { *out = value + Secret::kValue;
 
 constexpr const char* kSpecializedWithVariable = R"(
 __constant__ int gain;
+__device__ int total;
+__global__ void accumulate(int value) { atomicAdd(&total, value); }
 __global__ void amplify(int* out, int value) { *out = gain * value; }
 template <int N> __global__ void amplify_by(int* out, int value) { *out = N * gain * value; }
 )";
@@ -200,6 +202,18 @@ TEST_F(Specializing, VariantsSeeTheProgramsVariables) {
     EXPECT_COMPUTED(out.download()[0], gain * 5);
     EXPECT_TRUE(on_gpu() || ran_variant());
   }
+}
+
+TEST_F(Specializing, TheHostReadsWhatAVariantCounted) {
+  const auto source = program(kSpecializedWithVariable);
+  const auto accumulate = source.kernel("accumulate").specialize({"value"}, {.wait = false});
+  accumulate.launch({}, 4);
+  EXPECT_TRUE(on_gpu() || ran_variant());
+  accumulate.launch({}, 4);
+  EXPECT_COMPUTED(variable(source.module(), "total"), 8);
+  accumulate.launch({}, 5);
+  EXPECT_TRUE(throws<ArgumentError>([&] { variable(source.module(), "total"); },
+                                    {"accumulate[value=4]", "accumulate[value=5]"}));
 }
 
 TEST_F(Specializing, AModulesSeparateVariableIsNotLost) {
