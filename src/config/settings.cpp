@@ -109,6 +109,23 @@ std::shared_ptr<const store::Pack> open_pack(const JitOptions& options) {
   return std::make_shared<store::Pack>(store::unseal_pack(bytes, path.native()));
 }
 
+CaptureSettings capture_settings() {
+  const auto parse_launch = [](std::string_view text) {
+    const auto number = parse_unsigned(text);
+    return number == std::uint64_t{0} ? std::nullopt : number;
+  };
+  const std::optional<std::uint64_t> no_option;
+  CaptureSettings capture;
+  capture.kernels = trimmed(variable("CUKILN_CAPTURE"));
+  capture.launch = setting(no_option, "CUKILN_CAPTURE_LAUNCH", parse_launch, "a number from 1 up")
+                       .value_or(capture.launch);
+  capture.folder = path_setting({}, "CUKILN_CAPTURE_DIR");
+  capture.max_bytes =
+      setting(no_option, "CUKILN_CAPTURE_SIZE", parse_size, "a size such as 500M or 2G")
+          .value_or(capture.max_bytes);
+  return capture;
+}
+
 }  // namespace
 
 store::DiskOptions disk_options(const JitOptions& options) {
@@ -156,6 +173,7 @@ Settings read_settings(const JitOptions& options) {
   settings.remote = remote_setting(options.remote);
   if (options.use_pack) settings.pack = open_pack(options);
   settings.record = absolute_or_empty(options.record.value_or(variable("CUKILN_RECORD")));
+  settings.capture = capture_settings();
   settings.may_compile =
       setting(options.may_compile, "CUKILN_COMPILE", parse_may_compile, "never or auto")
           .value_or(true);

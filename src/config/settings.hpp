@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,12 +17,24 @@
 
 namespace cukiln::compile {
 
+/// Which launches are written as jobs, and where.
+struct CaptureSettings {
+  /// Names of kernels, with commas between them. Empty for none.
+  std::string kernels;
+  /// Which launch of each, counted from 1.
+  std::uint64_t launch = 1;
+  /// Empty for the working directory.
+  std::filesystem::path folder;
+  std::uint64_t max_bytes = std::uint64_t{512} << 20;
+};
+
 struct Settings {
   std::optional<store::DiskOptions> disk;
   std::optional<store::RedisAddress> remote;
   /// Each is empty for none.
   std::shared_ptr<const store::Pack> pack;
   std::filesystem::path record;
+  CaptureSettings capture;
   bool may_compile = true;
   /// Unset means as many as the machine allows.
   std::optional<unsigned> workers;

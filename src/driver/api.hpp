@@ -53,6 +53,7 @@ namespace cukiln::driver {
   X(cuStreamIsCapturing, 10000)                        \
   X(cuThreadExchangeStreamCaptureMode, 10010)          \
   X(cuPointerGetAttribute, 4000)                       \
+  X(cuMemGetAddressRange, 3020)                        \
   X(cuMemGetInfo, 3020)                                \
   X(cuMemAlloc, 3020)                                  \
   X(cuMemFree, 3020)                                   \

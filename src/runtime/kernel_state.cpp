@@ -5,6 +5,7 @@
 
 #include "request/arch.hpp"
 #include "request/variant.hpp"
+#include "runtime/capture/capture.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/variants.hpp"
 #include "support/text.hpp"
@@ -138,6 +139,7 @@ Function& KernelState::load(const driver::ContextScope& context, CUstream stream
   KernelVariables variables = module_.variables_for(device).of_kernel(*entry, stream);
   Loaded& loaded = loaded_.emplace_back(newest_.load(), context, image, *entry, std::move(device),
                                         std::move(variables), stream, name_);
+  loaded.function.set_observer(capturing::observer_for(*this));
   newest_.store(&loaded, std::memory_order_release);
   return loaded.function;
 }

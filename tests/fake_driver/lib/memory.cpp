@@ -37,13 +37,26 @@ char* bytes_at(CUdeviceptr address, std::size_t size) {
 }
 
 void describe_pointer(void* value, CUpointer_attribute attribute, CUdeviceptr address) {
+  const auto describe_range = [&](CUdeviceptr start, std::size_t size) {
+    if (attribute == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR) {
+      *static_cast<CUdeviceptr*>(value) = start;
+    } else if (attribute == CU_POINTER_ATTRIBUTE_RANGE_SIZE) {
+      *static_cast<std::size_t*>(value) = size;
+    } else {
+      return false;
+    }
+    return true;
+  };
   for (const auto& [start, size] : state().pinned) {
-    if (attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE || address - start >= size) continue;
+    if (address - start >= size) continue;
+    if (describe_range(start, size)) return;
+    if (attribute != CU_POINTER_ATTRIBUTE_MEMORY_TYPE) continue;
     *static_cast<unsigned*>(value) = CU_MEMORYTYPE_HOST;
     return;
   }
   const auto* holder = holder_of(address);
   require(holder != nullptr);
+  if (describe_range(holder->first, holder->second.size)) return;
   if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) {
     *static_cast<unsigned*>(value) = CU_MEMORYTYPE_DEVICE;
   } else if (attribute == CU_POINTER_ATTRIBUTE_CONTEXT) {
@@ -105,6 +118,13 @@ void serve_memory() {
     state().memory.erase(found);
   });
   SERVE(cuPointerGetAttribute, 4000).as([](auto... args) { describe_pointer(args...); });
+  SERVE(cuMemGetAddressRange, 3020).as([](CUdeviceptr* start, std::size_t* size, CUdeviceptr at) {
+    working_context();
+    const auto* holder = holder_of(at);
+    require(holder != nullptr, CUDA_ERROR_NOT_FOUND);
+    *start = holder->first;
+    *size = holder->second.size;
+  });
   SERVE(cuMemsetD8, 3020).as([](CUdeviceptr address, unsigned char byte, std::size_t size) {
     stream_for_work(nullptr);
     require(is_device_address(address));
