@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "request/names.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::capturing {
@@ -21,6 +20,11 @@ std::string_view without_parameters(std::string_view kernel) {
     if (depth == 0) return kernel.substr(0, at);
   }
   return kernel;
+}
+
+// A kernel is no member of a class, so its first `<` opens its own arguments, whatever they hold.
+std::string_view before_template_arguments(std::string_view name) {
+  return name.substr(0, name.find('<'));
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {
@@ -102,7 +106,7 @@ std::vector<std::string_view> list_items(std::string_view text) {
 }
 
 std::string plain_name(std::string_view kernel) {
-  const auto words = words_of(compile::without_template_arguments(without_parameters(kernel)));
+  const auto words = words_of(before_template_arguments(without_parameters(kernel)));
   return std::string(words.empty() ? "kernel" : words.back());
 }
 
@@ -112,7 +116,7 @@ bool is_named(std::string_view kernel, std::string_view wanted) {
   const auto matches = [&](std::string_view it) {
     return ("::" + replaced(it, " ", "")).ends_with(ending);
   };
-  return matches(kernel) || matches(name) || matches(compile::without_template_arguments(name));
+  return matches(kernel) || matches(name) || matches(before_template_arguments(name));
 }
 
 std::string unique_name(std::string_view wish, std::set<std::string>& taken) {
@@ -132,7 +136,7 @@ std::string unique_name(std::string_view wish, std::set<std::string>& taken) {
 KernelWithParams with_params(std::string_view kernel, const compile::Unit& unit,
                              std::set<std::string>& taken) {
   const std::string_view name = without_parameters(kernel);
-  const std::string_view base = compile::without_template_arguments(name);
+  const std::string_view base = before_template_arguments(name);
   if (base.size() == name.size()) return {json_text(kernel), {}};
   const std::string_view list = name.substr(base.size() + 1);
   // A parameter's text must not name another parameter, which a job would put in its place.
