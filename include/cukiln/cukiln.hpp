@@ -16,4 +16,5 @@
 #include <cukiln/program.hpp>
 #include <cukiln/source.hpp>
 #include <cukiln/template_argument.hpp>
+#include <cukiln/tune.hpp>
 #include <cukiln/tuned.hpp>
