@@ -7,6 +7,7 @@
 #include <cukiln/error.hpp>
 #include <memory>
 
+#include "request/variant.hpp"
 #include "source/lexer.hpp"
 #include "support/text.hpp"
 
@@ -67,11 +68,11 @@ std::string canonical_name(std::string_view name) {
     previous = &token;
   }
   if (text.empty()) throw ArgumentError("a kernel's name is empty");
-  return text;
+  return is_variant(text) ? Variant::parse(text).name() : text;
 }
 
 bool is_specialization(std::string_view name) {
-  return contains(name.substr(0, name.find('(')), "<");
+  return is_variant(name) || contains(name.substr(0, name.find('(')), "<");
 }
 
 std::string constant_name(std::string_view expression) {
@@ -96,7 +97,7 @@ std::string_view constant_expression(std::string_view name) {
 
 bool needs_cxx20(std::string_view name) {
   if (is_constant(name)) return false;
-  return std::ranges::any_of(source::lex(name), [](const source::Token& token) {
+  return std::ranges::any_of(source::lex(generic_name(name)), [](const source::Token& token) {
     const bool is_hex = token.text.starts_with("0x") || token.text.starts_with("0X");
     return token.kind == source::TokenKind::number &&
            token.text.find_first_of(is_hex ? ".pP" : ".eE") != std::string_view::npos;
