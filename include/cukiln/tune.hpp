@@ -83,7 +83,8 @@ using LaunchMaker = std::function<Launch(const Configuration&)>;
 /// The stored winner or, with none, the fastest configuration that gives the default's outputs.
 /// The allocations that the launches reach are as they were afterwards, and nothing else may write
 /// to them meanwhile. If the default changes no output, nothing can be verified, so it is returned
-/// with a warning and not stored. Throws the default's errors, and `DriverError` if a kernel faults.
+/// with a warning and not stored. Throws the default's errors, and `DriverError` if a kernel
+/// faults.
 CUKILN_API TuneResult tune(const TuneSpace& space, const TuneProblem& problem,
                            const LaunchMaker& make_launch, const TuneOptions& options = {});
 

@@ -46,7 +46,8 @@ void add_pointers_of_value(const std::string& name, const Type& type, std::strin
   const auto declared = pointers_inside({name, 0, type}, bytes);
   found.insert(found.end(), declared.begin(), declared.end());
   if (type.kind == Type::Kind::number && is_floating(type.scalar)) return;
-  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size(); at += sizeof(std::uint64_t)) {
+  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
+       at += sizeof(std::uint64_t)) {
     const std::uint64_t word = address_at(bytes, at);
     if (std::ranges::count(declared, word, &GivenPointer::address) == 0)
       found.push_back({name, word, {}, false});

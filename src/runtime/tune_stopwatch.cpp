@@ -20,15 +20,16 @@ Module stopwatch_module_beside(ModuleState& module) {
   recipe.arch = module.unit().given.arch;
   recipe.arch_follows_gpu = module.unit().given.arch_follows_gpu;
   const compile::Request request(services->compiler.unit_for(std::move(recipe)), {});
-  return Access::make<Module>(std::make_shared<ModuleState>(
-      services, std::make_shared<ProgramVariables>(services), request,
-      services->compiler.get(request)));
+  return Access::make<Module>(
+      std::make_shared<ModuleState>(services, std::make_shared<ProgramVariables>(services), request,
+                                    services->compiler.get(request)));
 }
 
 }  // namespace
 
 tuning::Stopwatch stopwatch_for(const Launch& launch) {
-  return tuning::stopwatch_with(stopwatch_module_beside(Access::state(launch).module()), Access::config(launch).stream);
+  return tuning::stopwatch_with(stopwatch_module_beside(Access::state(launch).module()),
+                                Access::config(launch).stream);
 }
 
 }  // namespace cukiln::detail

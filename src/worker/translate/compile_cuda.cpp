@@ -73,7 +73,7 @@ class CudaCompile {
         context_{recipe_, order.toolchain, files, store} {}
 
   Object run() {
-    const Reached reached = translator_.reach(context_, order_.names);
+    Reached reached = translator_.reach(context_, order_.names);
     object_.declarations = source::find_kernels(reached.device->outline);
     const bool has_cxx11 = recipe_.options.dialect != "c++03" && recipe_.options.dialect != "c++98";
     TypeProbes probes(find_probe_targets(*reached.device, reached.names), has_cxx11);
@@ -127,9 +127,8 @@ class CudaCompile {
   }
 
   // The type probes instantiate what the kernels may not, so they may fail where the code does not.
-  NvrtcOutput compile(const Reached& reached, const Names& expressions, const TypeProbes& probes) {
-    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it is ours alone, and was made mutable
-    auto& written = const_cast<source::DeviceText&>(reached.device->written);
+  NvrtcOutput compile(Reached& reached, const Names& expressions, const TypeProbes& probes) {
+    source::DeviceText& written = reached.device->written;
     if (std::ranges::any_of(order_.names, is_constant)) append(written, constant_declarations());
     const std::size_t size_without_probes = written.text.size();
     append(written, probes.declarations());

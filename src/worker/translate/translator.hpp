@@ -15,7 +15,7 @@ namespace cukiln::compile {
 /// What some kernels reach of a source.
 struct Reached {
   std::shared_ptr<ReadSource> source;
-  std::unique_ptr<const source::DeviceCode> device;
+  std::unique_ptr<source::DeviceCode> device;
   /// As they were given, with their macros expanded. A variant has that of its generic kernel.
   std::vector<std::string> names;
   /// The same, but a variant has that of its copy of the kernel.
