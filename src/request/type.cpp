@@ -169,6 +169,8 @@ Type type_named(std::string_view name) {
     count *= parse_unsigned(name.substr(open + 1, name.size() - open - 2)).value_or(1);
     name = trimmed(name.substr(0, open));
   }
+  const bool points_at_array = name.ends_with("(*)");  // as in `float (*) [4]`
+  if (points_at_array) name = trimmed(name.substr(0, name.rfind('(')));
   name = without_qualifiers(name);
   // A loop, since the stars of a damaged name could be more than the stack holds.
   constexpr int kMaxStars = 8;
@@ -180,6 +182,7 @@ Type type_named(std::string_view name) {
   if (type.kind == Type::Kind::unchecked) type = class_named(plain_type_name(name)).value_or(type);
   while (stars-- > 0) type = pointer_type(std::move(type));
   type.count = std::max<std::uint64_t>(count, 1);
+  if (points_at_array) return pointer_type(std::move(type));
   return type;
 }
 

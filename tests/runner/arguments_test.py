@@ -29,6 +29,12 @@ class Checks(Case):
         for dtype in ("float", "void"):
             self.report(*self.dry_run("by_floats", {"buffer": "wide", "as": dtype}))
 
+    def test_pointer_to_an_array_has_its_elements_checked(self):
+        code = "__global__ void k(const float rows[][4]) {}"
+        self.report("run", self.job(code, {"x": array("float32", 8)}, launch("k", "x")), "--dry-run")
+        job = self.job(code, {"x": array("float64", 8)}, launch("k", "x"))
+        self.assert_error(["run", job, "--dry-run"], 2, "[4]", "float64")
+
     def test_array_of_pointers_has_its_items_checked(self):
         self.report(*self.dry_run("by_rows", "rows", ["x", None, {"buffer": "wide", "as": "void"}]))
         self.assert_error(self.dry_run("by_rows", "rows", ["x", None, "wide"]), 2, "byte 16", "float64", "'rows'")
