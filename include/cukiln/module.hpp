@@ -79,6 +79,8 @@ class CUKILN_API Module {
   /// Throws `ArgumentError` unless the variable consists of `count` numbers of the type `element`,
   /// by the rule for what a pointer argument points at. It needs no GPU.
   void check_variable(std::string_view name, Scalar element, std::size_t count) const;
+  /// The same for a variable that is one such struct.
+  void check_variable(std::string_view name, const Layout& layout) const;
 
  private:
   friend struct detail::Access;

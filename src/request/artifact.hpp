@@ -127,4 +127,7 @@ struct Artifact {
   }
 };
 
+/// Its layout, or else what its name says.
+Type declared_type_of(const Param& param);
+
 }  // namespace cukiln::compile

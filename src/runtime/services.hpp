@@ -10,9 +10,13 @@ namespace cukiln::detail {
 /// The part of a `Jit` that its modules keep alive: they may yet meet another kind of GPU.
 struct Services {
   Services(compile::Settings settings, LogCallback log)
-      : capture(settings.capture), compiler(std::move(settings), std::move(log)) {}
+      : capture(settings.capture),
+        cache_folder(settings.disk ? settings.disk->folder : ""),
+        compiler(std::move(settings), std::move(log)) {}
 
   const compile::CaptureSettings capture;
+  /// Empty with no disk cache.
+  const std::filesystem::path cache_folder;
   compile::Compiler compiler;
   ImagePool images;
 };

@@ -54,13 +54,6 @@ void add_pointers_of_value(const std::string& name, const Type& type, std::strin
   }
 }
 
-Type declared_type_of(const compile::Param& param) {
-  if (param.layout) return *param.layout;
-  if (param.kind == compile::Param::Kind::pointer && param.scalar != Scalar::other)
-    return compile::pointer_type(compile::number_type(param.scalar));
-  return compile::type_named(param.type);
-}
-
 void add_pointers_of_variables(const Launch& launch, std::vector<GivenPointer>& found) {
   const KernelState& kernel = Access::state(launch);
   ModuleState& module = kernel.module();

@@ -50,8 +50,8 @@ StoredWinner::StoredWinner(const tuning::Space& space, const TuneProblem& proble
   const compile::Unit& unit = unit_of_launch(first);
   folder_ = unit.given.is_file ? std::filesystem::path(unit.given.name).parent_path() : "/";
   if (!file_.empty()) return;
-  if (const auto cache = compile::disk_options().folder; !cache.empty())
-    file_ = cache / "winners" / (unit.key.hex() + ".tuned");
+  const auto& cache = Access::state(first).module().services().cache_folder;
+  if (!cache.empty()) file_ = cache / "winners" / (unit.key.hex() + ".tuned");
 }
 
 std::string StoredWinner::code_digest(const Launch& best) const {

@@ -184,6 +184,11 @@ void Module::check_variable(std::string_view name, Scalar element, std::size_t c
       .check_for_copy();
 }
 
+void Module::check_variable(std::string_view name, const Layout& layout) const {
+  Transfer(detail::variable_named(*state_, name), detail::described(layout), layout.size)
+      .check_for_copy();
+}
+
 void Module::write_array(std::string_view name, const Argument& first, std::size_t bytes,
                          Stream stream) const {
   const compile::Variable& variable = detail::variable_named(*state_, name);

@@ -118,7 +118,7 @@ TEST_F(Inputs, AreTheSameFromTheCompilerTheDiskAndAPack) {
   const auto expect_whole_from = [&](Origin origin) {
     const Program one = of_file();
     EXPECT_TRUE(gives(one.kernel("k"), 11111, origin));
-    const Listed files = listed(one);
+    Listed files = listed(one);
     EXPECT_EQ(files.at("k.cu"), digest("k.cu"));
     EXPECT_EQ(files.at("inc/v.h"), digest("inc/v.h"));
     EXPECT_EQ(files.at("v.h"), "");

@@ -49,6 +49,21 @@ class Checks(Case):
                               ([scale, count, {"dtype": "double", "value": 0}], "float64")]:
             self.assert_error(self.dry_run("by_struct", {"struct": members}), 2, "args[0]", word)
 
+    def test_global_pointer_has_its_target_checked(self):
+        def job(*targets):
+            code = f"__device__ float* rows{'[2]' if len(targets) > 1 else ''}; __global__ void k() {{}}"
+            buffers = {"x": array("float32", 8), "wide": array("float64", 8)}
+            return ["run", self.job(code, buffers, launch("k"), globals={"rows": {"init": {"pointers": targets}}}),
+                    "--dry-run"]
+        self.report(*job("x"))
+        self.report(*job(None, {"buffer": "wide", "as": "void"}))
+        self.assert_error(job("wide"), 2, "globals.rows", "float64", '"as": "void"')
+        self.assert_error(job("x", "wide"), 2, "globals.rows", "float64")
+
+    def test_golden_job_with_constants_keeps_its_meaning(self):
+        report = self.report("run", self.golden_job("version1_specialized.json"), "--dry-run")
+        self.assertIn("k[n=7]", [kernel["name"] for kernel in report["kernels"]])
+
     def test_global_has_its_type_checked(self):
         self.report(*self.dry_run("by_floats", "x", globals={"gain": array("float32", 1, init="2")}))
         job = self.dry_run("by_floats", "x", globals={"gain": array("int32", 1, init="2")})

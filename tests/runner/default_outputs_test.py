@@ -22,3 +22,7 @@ class OnTheFake(OnFake):
     def test_default_that_fails_ends_the_search(self):
         job = self.picky({"N": [1, 2]}, params={"N": 4, "BLOCK": 32}, buffers={"out": array("int32", 1)})
         self.assert_error(["tune", job], 3, "default configuration", "four")
+
+    def test_buffer_is_exempted_by_name(self):
+        self.assertEqual(self.report("tune", self.sized_by_block(may_differ=["out"]))["counts"]["correct"], 2)
+        self.assert_error(["tune", self.sized_by_block(may_differ=["otu"])], 2, "may_differ", "otu")

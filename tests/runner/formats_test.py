@@ -75,17 +75,18 @@ class Schema(unittest.TestCase):
         jsonschema.Draft7Validator.check_schema(self.schema)
         self.validator = jsonschema.Draft7Validator(self.schema)
         self.goldens = [json.loads(re.sub(r"(?m)^//.*", "", (GOLDEN / name).read_text()))
-                        for name in ("version1.json", "version1_launches.json", "version1_pointers.json")]
+                        for name in ("version1.json", "version1_launches.json", "version1_pointers.json",
+                                     "version1_specialized.json")]
 
     def test_accepts_every_example_and_the_golden_job(self):
         self.assertTrue(EXAMPLES)
         for job in [*self.goldens, *(json.loads(path.read_text()) for path in EXAMPLES)]:
-            with self.subTest(source=job["source"]):
+            with self.subTest(source=job.get("source")):
                 self.validator.validate(job)
 
     def test_has_no_key_that_the_golden_job_or_the_manual_lacks(self):
         described = {key for part in objects_in(self.schema) for key in part.get("properties", {})}
-        self.assertEqual(described - {key for part in objects_in(self.goldens) for key in part}, {"code"})
+        self.assertEqual(described - {key for part in objects_in(self.goldens) for key in part}, set())
         manual = (ROOT / "docs/jobs.md").read_text() + (ROOT / "docs/tuning.md").read_text()
         self.assertEqual([key for key in described if not re.search(f'[`"]{re.escape(key)}[`"]', manual)], [])
 

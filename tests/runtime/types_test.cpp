@@ -215,7 +215,7 @@ TEST_F(Types, LayoutGivenAtRunTimeIsComparedAlike) {
 
 TEST_F(Types, RefusalOfALongTypeIsShort) {
   std::string type = "Params";
-  for (int depth = 0; depth < 60; ++depth) type = "Grid<" + type + ">";
+  for (int depth = 0; depth < 60; ++depth) type.insert(0, "Grid<").append(">");
   const std::string message = refusal(type, Struct<int, int, long>{});
   EXPECT_TRUE(mentions(message, {"'data'"}));
   EXPECT_LT(message.size(), 500U);

@@ -29,7 +29,7 @@ void check_job_keys(const Field& root) {
   root.allow_keys({"$schema", "version", "source", "code", "params", "defines", "include_dirs",
                    "options", "link", "arch", "buffers", "globals", "launches", "graph",
                    "reference", "work", "tune"});
-  if (const auto tune = root.find("tune")) tune->allow_keys({"space", "constraints"});
+  if (const auto tune = root.find("tune")) tune->allow_keys({"space", "constraints", "may_differ"});
 }
 
 ProgramOptions read_program_options(const Field& root, const std::filesystem::path& base) {

@@ -36,22 +36,6 @@ void set_number(Launch& launch, std::size_t position, const ParamInfo& param,
   }
 }
 
-// An array of pointers is described as a struct of them from `first` on, so that each is checked.
-std::vector<Member> members_of(const ArraySpec& table, std::size_t first,
-                               const std::vector<ArraySpec>& arrays) {
-  std::vector<Member> members;
-  members.reserve(table.count - first);
-  for (std::size_t n = 0; n < table.count - first; ++n) {
-    members.push_back({n * sizeof(void*), Member::Kind::pointer});
-  }
-  for (const auto& relocation : table.relocations) {
-    const std::size_t n = relocation.at / sizeof(void*);
-    if (n < first) continue;
-    members[n - first].scalar = pointee_of(std::get<BufferArgument>(relocation.target), arrays);
-  }
-  return members;
-}
-
 void set_pointer(Launch& launch, std::size_t position, const BufferArgument& pointer,
                  const Placement& placement) {
   const ArraySpec& array = placement.arrays[pointer.array];
@@ -90,6 +74,21 @@ void set_struct(Launch& launch, std::size_t position, const StructArgument& reco
 }
 
 }  // namespace
+
+std::vector<Member> members_of(const ArraySpec& table, std::size_t first,
+                               const std::vector<ArraySpec>& arrays) {
+  std::vector<Member> members;
+  members.reserve(table.count - first);
+  for (std::size_t n = 0; n < table.count - first; ++n) {
+    members.push_back({n * sizeof(void*), Member::Kind::pointer});
+  }
+  for (const auto& relocation : table.relocations) {
+    const std::size_t n = relocation.at / sizeof(void*);
+    if (n < first) continue;
+    members[n - first].scalar = pointee_of(std::get<BufferArgument>(relocation.target), arrays);
+  }
+  return members;
+}
 
 std::string bytes_of(const Relocation& relocation, const Placement& placement) {
   const auto as_bytes = [](const auto& value) {

@@ -20,6 +20,10 @@ struct Placement {
   const TextureViews* images = nullptr;
 };
 
+/// An array of pointers as a struct of them from `first` on, so that each is checked.
+std::vector<Member> members_of(const ArraySpec& table, std::size_t first,
+                               const std::vector<ArraySpec>& arrays);
+
 std::string bytes_of(const Relocation& relocation, const Placement& placement);
 
 /// Throws `ArgumentError` if the argument does not suit the parameter.

@@ -59,7 +59,8 @@ std::map<std::string, Kernel> compile_formulas(const Jit& jit, const Job& job) {
   return kernels;
 }
 
-void check_global(const ArraySpec& global, const Module& module) {
+void check_global(const ArraySpec& global, const std::vector<ArraySpec>& arrays,
+                  const Module& module) {
   std::vector<std::string> known;
   for (const auto& variable : module.variables()) {
     known.push_back(variable.name);
@@ -67,10 +68,14 @@ void check_global(const ArraySpec& global, const Module& module) {
     const std::uint64_t bytes = global.count * scalar_size(global.dtype);
     if (bytes == variable.size) {
       try {
+        if (global.holds_pointers)
+          return module.check_variable(global.name, {bytes, members_of(global, 0, arrays)});
         return module.check_variable(global.name, global.dtype, global.count);
       } catch (const ArgumentError& error) {
         throw ArgumentError(
-            formatted("{}: {}", global.where, with_remedy(error.what(), "the dtype uint8")));
+            formatted("{}: {}", global.where,
+                      with_remedy(error.what(),
+                                  global.holds_pointers ? R"("as": "void")" : "the dtype uint8")));
       }
     }
     throw ArgumentError(formatted("{}: the variable has {}, but the shape {} of {} takes {}",
@@ -175,7 +180,7 @@ Plan make_plan(const Jit& jit, Job job) {
   const std::vector<void*> stand_ins(plan.job.arrays.size(), reinterpret_cast<void*>(1L << 40));
   specialize_launches(plan, program, stand_ins);
   for (const auto& array : plan.job.arrays) {
-    if (array.is_global) check_global(array, plan.module);
+    if (array.is_global) check_global(array, plan.job.arrays, plan.module);
   }
   for (const auto* spec : all_launches(plan.job)) bind_launch(plan, *spec, stand_ins, nullptr);
   plan.formulas = compile_formulas(jit, plan.job);

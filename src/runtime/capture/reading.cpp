@@ -31,17 +31,6 @@ std::string read_variable(KernelState& kernel, const std::string& name, CUstream
   return bytes;
 }
 
-compile::Type type_of(const Param& param) {
-  if (param.layout) return *param.layout;
-  if (param.kind == Param::Kind::number) return compile::number_type(param.scalar);
-  if (param.kind == Param::Kind::word) return {};
-  compile::Type named =
-      param.type.starts_with('.') ? compile::Type() : compile::type_named(param.type);
-  if (param.kind != Param::Kind::pointer || named.kind == compile::Type::Kind::pointer)
-    return named;
-  return compile::pointer_type(compile::number_type(param.scalar));
-}
-
 std::vector<Value> read_variables(KernelState& kernel, CUstream stream, Notes& notes) {
   const compile::Artifact& artifact = kernel.module().artifact();
   std::vector<Value> values;
@@ -144,7 +133,8 @@ Contents read_inputs(KernelState& kernel, const LaunchConfig& config, void** par
   contents.arguments.reserve(kernel.params().size());
   for (const Param& param : kernel.params()) {
     const std::size_t at = contents.arguments.size();
-    Value value{param.name.empty() ? formatted("arg{}", at) : param.name, type_of(param)};
+    Value value{param.name.empty() ? formatted("arg{}", at) : param.name,
+                compile::declared_type_of(param)};
     value.bytes.before.assign(static_cast<const char*>(params[at]), param.size);
     contents.arguments.push_back(std::move(value));
   }

@@ -98,7 +98,7 @@ bool is_in_tree(const Linked& input) {
 
 // A job tells a link input's format by its extension.
 std::string file_name_of(const Linked& input) {
-  const std::string name = fs::path(input.name).filename();
+  std::string name = fs::path(input.name).filename();
   if (input.format != Linked::Format::cuda && input.format != Linked::Format::ptx) return name;
   const char* extension = input.format == Linked::Format::ptx ? ".ptx" : ".cu";
   return name.ends_with(extension) ? name : name + extension;
