@@ -48,6 +48,8 @@ void make_launches(std::span<Candidate> candidates, const tuning::Space& space,
   CUcontext context = nullptr;
   CUKILN_CU(cuCtxGetCurrent, &context);
   std::atomic<std::size_t> next = 0;
+  // Threads may share a compile's error, so it is freed after they have all ended.
+  std::vector<std::exception_ptr> errors(candidates.size());
   const auto work = [&] {
     const driver::ContextScope scope(context);
     for (std::size_t n = next++; n < candidates.size(); n = next++) {
@@ -55,6 +57,7 @@ void make_launches(std::span<Candidate> candidates, const tuning::Space& space,
         compile_variant_of(candidates[n].launch.emplace(
             make_launch(configuration_at(space, candidates[n].point))));
       } catch (const CompileError& error) {
+        errors[n] = std::current_exception();
         candidates[n].reject(error.what());
       } catch (const ArgumentError& error) {
         candidates[n].reject(error.what());

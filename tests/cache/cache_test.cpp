@@ -144,12 +144,29 @@ TEST_F(Cache, CodeThatReadsTheClockIsNotStored) {
   EXPECT_TRUE(gives(program(code).kernel("k"), 11111, Origin::compiler));
 }
 
+// Those that a hit on a `fill` needs. A slow compile stores NVRTC's output too.
+std::vector<store::StoredFile> files_needed_for(const char* name, JitOptions reader,
+                                                const ProgramOptions& options) {
+  const fs::path folder = reader.cache_dir;
+  auto files = store::list_files(folder);
+  reader.may_compile = false;
+  std::erase_if(files, [&](const store::StoredFile& file) {
+    const Scratch trial;
+    reader.cache_dir = trial / "cache";
+    fs::copy(folder, reader.cache_dir, fs::copy_options::recursive);
+    fs::remove(reader.cache_dir / fs::relative(file.path, folder));
+    return !throws<UnavailableError>(
+        [&] { Jit(reader).program(Source::text("k.cu", kFill), options).kernel(name); }, {});
+  });
+  return files;
+}
+
 TEST_F(Cache, EachDamagedFileIsCountedAndReplaced) {
   for (const int damaged : {0, 1}) {
     // From an empty cache, since NVRTC 12.2 never gives the same artifact twice.
     fs::remove_all(jit_options.cache_dir);
     program(kFill).kernel("fill<1>");
-    auto files = store::list_files(jit_options.cache_dir);
+    auto files = files_needed_for("fill<1>", jit_options, options);
     ASSERT_EQ(files.size(), 2U);
     std::ranges::sort(files, {}, [](const auto& file) { return fs::file_size(file.path); });
     fs::resize_file(files[damaged].path, fs::file_size(files[damaged].path) - 1);
@@ -165,7 +182,8 @@ TEST_F(Cache, WholeEntryWithAnotherArtifactsPayloadIsDamaged) {
   const auto artifact_in = [&](const fs::path& folder, const char* name) {
     jit_options.cache_dir = folder;
     program(kFill).kernel(name);
-    return std::ranges::max(store::list_files(folder), {}, &store::StoredFile::bytes);
+    return std::ranges::max(files_needed_for(name, jit_options, options), {},
+                            &store::StoredFile::bytes);
   };
   const auto other = artifact_in(scratch / "other", "fill<2>");
   const auto ours = artifact_in(scratch / "ours", "fill<1>");

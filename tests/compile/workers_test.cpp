@@ -155,7 +155,9 @@ TEST_F(Workers, BatchIsStoredOnceAndEachNameHitsAlone) {
   std::size_t done = 0;
   EXPECT_EQ(program(kFill).prefetch(fills(40), [&](std::size_t now) { done = now; }).size(), 40U);
   EXPECT_EQ(done, 40U);
-  EXPECT_EQ(store::measure(jit_options.cache_dir).entries, 40U + 2);
+  // A batch that was slow to compile has NVRTC's output stored too.
+  const auto entries = store::measure(jit_options.cache_dir).entries;
+  EXPECT_TRUE(entries >= 40 + 2 && entries <= 40 + 4) << entries;
   const Kernel one = program(kFill).kernel("fill<17>");
   EXPECT_TRUE(gives(one, 70017, Origin::disk));
   EXPECT_FALSE(contains(one.info().ptx, "70016"));
