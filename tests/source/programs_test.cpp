@@ -174,6 +174,13 @@ TEST_F(Sources, MistakesStayErrors) {
                     {"k.cu(1): note: 'f' is a host function", "k.cu(3): note"}));
 }
 
+TEST_F(Sources, AHostMemberThatATraitFindsCannotBeRead) {
+  EXPECT_TRUE(
+      fails("struct A { static inline int count = 3; };\nusing Count = decltype(A::count);\n"
+            "__global__ void k(int* p, Count*) { *p = A::count; }",
+            {"k.cu(3): error"}));
+}
+
 TEST_F(Sources, WhatNvrtcLacksIsNamed) {
   EXPECT_TRUE(fails("__device__ int a\xC2\xA0= 1;", {"k.cu(1)", "no-break space"}));
   EXPECT_TRUE(fails("#define V ({ int a = 1; a; })\n" + kStoreV, {"no statement expressions"}));

@@ -44,6 +44,7 @@ class Reach {
     while (keep_proposed() || keep_known_parts() || keep_deduced_results() || keep_assertions()) {
     }
     keep_names_of_templates();
+    note_inspected_members();
     return std::move(result_);
   }
 
@@ -149,6 +150,16 @@ class Reach {
       if (is_free && d.is_template && !d.is_specialization &&
           result_.kept[proposal.index] == Kept::nothing)
         result_.kept[proposal.index] = Kept::name;
+    }
+  }
+
+  void note_inspected_members() {
+    for (Index index = 0; index < outline_.size(); ++index) {
+      const Declaration& d = outline_[index];
+      if (result_.kept[index] == Kept::name && d.kind == Kind::variable && d.is_member &&
+          !d.is_template && d.names.size() == 1 && code_.is_users(d.name) &&
+          outline_[d.parent].name != kNone && names_.is_inspected(d.names.front()))
+        result_.inspected_members.insert(index);
     }
   }
 

@@ -45,6 +45,8 @@ struct Selection {
   std::vector<Index> reached_from;
   /// The first tokens of those parts of host functions that device code has the types of.
   std::set<Index> known_parts;
+  /// The host's data members that a trait may look for.
+  std::set<Index> inspected_members;
   /// Of the virtual functions that are kept, with 0 for a destructor.
   std::set<Symbol> virtual_names;
   Lacks lacks;

@@ -51,7 +51,7 @@ class Pruner {
       case Kept::nothing:
         return false;
       case Kept::name:
-        keep_name(d);
+        selection_.inspected_members.contains(index) ? declare_member(d) : keep_name(d);
         break;
       case Kept::signature:
         keep_signature(outline_, selection_, d, edits_);
@@ -97,6 +97,12 @@ class Pruner {
                         ? formatted("void {}();", code_.spelling(name))
                         : formatted("typedef __cukiln_host_result {};", code_.spelling(name)));
     }
+  }
+
+  /// A trait finds it. Its type is incomplete, since NVRTC would define it as 0 for code that reads
+  /// it.
+  void declare_member(const Declaration& d) {
+    edits_.insert(d.tokens.begin, formatted("static __cukiln_host_result {};", code_[d.name]));
   }
 
   bool hides_another(const Declaration& d, Symbol name) const {

@@ -221,6 +221,22 @@ HD int designated() {
 VALUE(dialect, sizeof(Packed) + 10 * sizeof(Overlaid) + 100 * designated() + 1000 * sizeof(u8"é") +
                    10000 * sizeof(NULL))
 
+struct Counted {
+  static inline int tally = 0;
+};
+struct Labelled {
+  std::string tally;
+};
+template <class T>
+HD constexpr auto has_tally(int) -> decltype((void)static_cast<decltype(T::tally)*>(nullptr), 1) {
+  return 1;
+}
+template <class T>
+HD constexpr int has_tally(long) {
+  return 0;
+}
+VALUE(host_members, has_tally<Counted>(0) + 2 * has_tally<Labelled>(0) + 4 * has_tally<Empty>(0))
+
 struct Own {};
 HD Own pow(Own, int) { return {}; }
 VALUE(own_pow, sizeof(pow(4097.F, 2)) + 10 * sizeof(isnan(1.F)))
