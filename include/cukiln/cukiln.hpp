@@ -4,6 +4,7 @@
 #include <cukiln/argument.hpp>
 #include <cukiln/buffer.hpp>
 #include <cukiln/capture.hpp>
+#include <cukiln/device.hpp>
 #include <cukiln/error.hpp>
 #include <cukiln/graph.hpp>
 #include <cukiln/info.hpp>

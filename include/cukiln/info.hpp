@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cukiln/layout.hpp>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,39 @@ struct ParamInfo {
   /// As in `const float*`; for a PTX source, as in `.u64`.
   std::string type;
   std::size_t size = 0;
+  /// It takes an address, as a 64-bit integer of PTX does too.
+  bool is_pointer = false;
+  /// It points at `const` elements that are no pointers themselves, so the kernel only reads there.
+  bool is_const = false;
+  /// The type of a number, or of the numbers that it points at. Otherwise it is `other`.
+  Scalar scalar = Scalar::other;
+};
+
+/// A kernel template as its declaration spells it, with macros expanded.
+struct TemplateInfo {
+  struct TemplateParam {
+    /// Empty if the source does not name it.
+    std::string name;
+    /// It is `class T`, `typename T` or `Concept T`, and not a value or a template.
+    bool is_type = false;
+    bool is_pack = false;
+    /// The text after `=`. Empty if there is none.
+    std::string default_argument{};
+  };
+
+  struct KernelParam {
+    std::string name;
+    /// Without its qualifiers and its last `*` or `[]`: `T` for `const T* __restrict__`, and for
+    /// `T`.
+    std::string base_type;
+    /// Both are as in `ParamInfo`, as far as the spelling shows them.
+    bool is_pointer = false;
+    bool is_const = false;
+    bool is_pack = false;
+  };
+
+  std::vector<TemplateParam> template_params;
+  std::vector<KernelParam> params;
 };
 
 /// The four resource figures come from the assembler, so they are 0 for a `compute_XX` target.

@@ -62,6 +62,9 @@ struct JitOptions {
   /// Called at least 20 times a second on each thread that waits for a compile, with no lock held.
   /// What it throws leaves the waiting call, and cancels the compiles that only that call wanted.
   std::function<void()> while_waiting{};
+  /// A folder to look for NVRTC in first. Unlike `nvrtc`, it is passed over if it has none that is
+  /// usable. `CUKILN_NVRTC_HINT`; none.
+  std::filesystem::path nvrtc_hint{};
 };
 
 /// A request is a module that a program asked for and did not have yet.

@@ -7,6 +7,7 @@
 #include <cukiln/argument.hpp>
 #include <cukiln/kernel.hpp>
 #include <cukiln/launch_config.hpp>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,7 +29,7 @@ class CUKILN_API Launch {
   void set_shared_size(std::size_t bytes) { config_.shared_bytes = bytes; }
   void set_stream(Stream stream) { config_.stream = stream; }
   /// Replaces all four settings above, and reaches the rest of `LaunchConfig`.
-  void set_config(const LaunchConfig& config) { config_ = config; }
+  void set_config(const LaunchConfig& config);
 
   /// Both throw `ArgumentError`, and change nothing, if the value does not suit the parameter.
   void set_param(std::size_t position, const Argument& value);
@@ -49,6 +50,7 @@ class CUKILN_API Launch {
 
   Kernel kernel_;
   LaunchConfig config_;
+  std::shared_ptr<const void> arrays_;          // what `config_.arrays` refers to
   std::vector<std::vector<std::byte>> values_;  // empty while unset
 };
 

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <cukiln/export.h>
+
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cukiln/layout.hpp>
 #include <optional>
+#include <span>
 
 struct CUstream_st;
 
@@ -33,6 +37,21 @@ struct Dim3 {
   std::int64_t z;
 };
 
+/// The smallest grid of whole clusters that has a thread for each element of `problem`.
+/// Throws `ArgumentError` if a side of `problem` is negative, or one of the others is below 1.
+CUKILN_API Dim3 grid_covering(const Dim3& problem, const Dim3& block, const Dim3& cluster = {});
+
+/// An array in device memory. The driver knows only allocations, and a pool or a caching allocator
+/// puts many arrays in one.
+struct DeviceArray {
+  const void* start = nullptr;
+  std::size_t bytes = 0;
+  /// `other` if it is unknown.
+  Scalar dtype = Scalar::other;
+  /// In elements, with the last side contiguous. Empty if it is unknown, or the array has gaps.
+  std::span<const std::int64_t> shape{};
+};
+
 struct LaunchConfig {
   Dim3 grid{};
   Dim3 block{};
@@ -54,6 +73,10 @@ struct LaunchConfig {
   /// A hint: the percentage of a multiprocessor's shared memory to set aside, and not to use as L1
   /// cache. It needs a driver for CUDA 12.5.
   std::optional<int> shared_carveout{};
+  /// The arrays that the arguments point into, where you know them. They may overlap. Capturing and
+  /// tuning in place then touch only these, and not their whole allocations. A `Launch` copies
+  /// them.
+  std::span<const DeviceArray> arrays{};
 };
 
 }  // namespace cukiln

@@ -69,6 +69,11 @@ class CUKILN_API Program {
   std::vector<Kernel> prefetch(const std::vector<std::string>& names,
                                const Progress& progress = {}) const;
 
+  /// The declarations of the kernel template `name` that take more than `given` arguments, or that
+  /// have a pack: one for each overload, and none if `name` is no template. It compiles the module
+  /// of the non-template kernels, unless the source's own text shows that there are none.
+  std::vector<TemplateInfo> open_templates(std::string_view name, std::size_t given = 0) const;
+
   /// One module for several kernels, so that they share variables.
   /// With no specialization among the names, it is the module of the non-template kernels.
   /// A name may also be that of a variable template, as in `table<4>`.

@@ -1,10 +1,12 @@
 #include "driver/context.hpp"
 
+#include <array>
 #include <atomic>
 #include <cukiln/error.hpp>
 #include <memory>
 
 #include "driver/capture.hpp"
+#include "support/text.hpp"
 
 namespace cukiln::driver {
 namespace {
@@ -17,8 +19,8 @@ CUcontext retain_primary(int ordinal) {
   return context;
 }
 
-// Like the CUDA runtime, we never release it, so memory and modules outlive any one call.
-std::atomic<CUcontext> default_context = nullptr;
+constexpr int kMaxDevices = 256;
+std::array<std::atomic<CUcontext>, kMaxDevices> primary_contexts{};
 
 // A device reset leaves its primary context current but destroyed, until someone retains it again.
 void revive_primary(const Api& cuda, CUcontext current) {
@@ -56,17 +58,29 @@ void ContextScope::find_context() {
     revive_primary(api_, context);
     return CUKILN_CU(cuCtxGetId, nullptr, &id_);
   }
-  context = default_context;
-  if (context == nullptr || api_.cuCtxGetId(context, &id_) != CUDA_SUCCESS) {
-    default_context = context = retain_primary(0);
-    CUKILN_CU(cuCtxGetId, context, &id_);
-  }
+  context = primary_context(0);
+  CUKILN_CU(cuCtxGetId, context, &id_);
   push(context);
 }
 
 void ContextScope::push(CUcontext context) {
   check(api_.cuCtxPushCurrent(context), "cuCtxPushCurrent");
   pushed_ = true;
+}
+
+CUcontext primary_context(int ordinal) {
+  const bool has_slot = ordinal >= 0 && ordinal < kMaxDevices;
+  const auto slot = static_cast<std::size_t>(ordinal);
+  CUcontext context = has_slot ? primary_contexts[slot].load() : nullptr;
+  if (ContextId id = 0; context != nullptr && api().cuCtxGetId(context, &id) == CUDA_SUCCESS) {
+    return context;  // otherwise a device reset may have destroyed it
+  }
+  int count = 0;
+  CUKILN_CU(cuDeviceGetCount, &count);
+  if (!has_slot || ordinal >= count) {
+    throw ArgumentError(formatted("there is no GPU {}; this process sees {}", ordinal, count));
+  }
+  return primary_contexts[slot] = retain_primary(ordinal);
 }
 
 CUdevice current_device() {

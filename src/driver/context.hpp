@@ -59,6 +59,10 @@ class ContextScope {
   bool pushed_ = false;
 };
 
+/// Like the CUDA runtime, we never release it, so memory and modules outlive any one call.
+/// Throws `ArgumentError` if there is no such GPU.
+CUcontext primary_context(int ordinal);
+
 /// The device of the context that a `ContextScope` would use. It creates no context.
 CUdevice current_device();
 

@@ -33,6 +33,11 @@ struct Param {
   /// What the compiler said of a type that has a class or an enum in it.
   std::optional<Type> layout{};
 
+  /// It is a pointer, or may be one.
+  bool takes_address() const { return kind == Kind::pointer || kind == Kind::word; }
+  /// It points at `const` elements that are no pointers themselves.
+  bool points_at_const() const;
+
   static auto fields(auto& self) {
     return std::tie(self.name, self.type, self.size, self.kind, self.scalar, self.layout);
   }

@@ -7,6 +7,7 @@
 
 #include "driver/capture.hpp"
 #include "driver/green_context.hpp"
+#include "runtime/occupancy.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::detail {
@@ -50,6 +51,11 @@ Function::Function(const driver::ContextScope& context, Image& image,
     plain_threads_ = limits_.max_threads;
   }
   driver::CheckedRanges::clear();  // a context may have ended since the last load
+}
+
+int Function::block_size() {
+  if (block_size_ == 0) block_size_ = best_block_size(limits_, 0);
+  return block_size_;
 }
 
 CUfunction Function::hand_out() const {

@@ -32,6 +32,8 @@ class Function {
   const driver::Api& cuda() const { return cuda_; }
   driver::ContextId context() const { return context_; }
   const Limits& limits() const { return limits_; }
+  /// `best_block_size` with no dynamic shared memory. It is worked out once.
+  int block_size();
   const KernelVariables& variables() const { return variables_; }
   /// For the host's own calls, which may launch it at any time.
   CUfunction hand_out() const;
@@ -108,6 +110,7 @@ class Function {
   PointerCheck pointers_;
 
   std::atomic<unsigned> launches_on_streams_ = 0;
+  std::atomic<int> block_size_ = 0;
   Image& image_;
   std::string_view name_;
   KernelVariables variables_;

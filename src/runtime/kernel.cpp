@@ -103,7 +103,12 @@ int Kernel::suggested_block_size(std::size_t shared_bytes) const {
 }
 
 LaunchConfig Kernel::config_for(Dim3 problem, std::size_t shared_bytes) const {
-  return detail::config_covering(limits_allowing(*state_, {}, shared_bytes), problem, shared_bytes);
+  if (detail::Function* function = state_->loaded_here(); function && shared_bytes == 0) {
+    return detail::config_covering(function->limits(), problem, 0, function->block_size());
+  }
+  const detail::Limits limits = limits_allowing(*state_, {}, shared_bytes);
+  return detail::config_covering(limits, problem, shared_bytes,
+                                 detail::best_block_size(limits, shared_bytes));
 }
 
 LaunchConfig Kernel::config_filling_gpu(const std::function<std::size_t(int)>& shared_bytes,

@@ -87,7 +87,8 @@ const KernelInfo& KernelState::info() {
     info_.name = name_;
     info_.symbol = entry_.symbol;
     for (const auto& param : entry_.params) {
-      info_.params.push_back({param.name, param.type, param.size});
+      info_.params.push_back({param.name, param.type, param.size, param.takes_address(),
+                              param.points_at_const(), param.scalar});
     }
     info_.arch = module_.artifact().arch;
     info_.origin = module_.origin();
@@ -99,6 +100,13 @@ const KernelInfo& KernelState::info() {
     info_.log = module_.log();
   });
   return info_;
+}
+
+Function* KernelState::loaded_here() {
+  if (variants_) return variants_->generic().loaded_here();
+  Loaded* newest = newest_.load(std::memory_order_acquire);
+  if (newest == nullptr) return nullptr;
+  return find(newest, driver::ContextScope::quick_id(newest->function.cuda()));
 }
 
 Limits KernelState::typical_limits() const {

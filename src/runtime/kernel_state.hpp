@@ -38,6 +38,9 @@ class KernelState {
     return function != nullptr ? *function : load(context, stream);
   }
 
+  /// The generic kernel, if it is quick to see that it is loaded in the current context. Else null.
+  Function* loaded_here();
+
   [[gnu::always_inline]] void launch(const LaunchConfig& config, void** params) {
     KernelState& kernel = has_constants_ ? code_for(config, params, false) : *this;
     if (Loaded* newest = kernel.newest_.load(std::memory_order_acquire)) [[likely]] {

@@ -30,6 +30,21 @@ using detail::Access;
 Launch::Launch(Kernel kernel)
     : kernel_(std::move(kernel)), values_(Access::state(kernel_).entry().params.size()) {}
 
+void Launch::set_config(const LaunchConfig& config) {
+  struct Copies {
+    std::vector<DeviceArray> arrays;
+    std::vector<std::vector<std::int64_t>> shapes;
+  };
+  const auto copies = config.arrays.empty() ? nullptr : std::make_shared<Copies>();
+  for (DeviceArray array : config.arrays) {
+    array.shape = copies->shapes.emplace_back(array.shape.begin(), array.shape.end());
+    copies->arrays.push_back(array);
+  }
+  config_ = config;
+  if (copies) config_.arrays = copies->arrays;
+  arrays_ = copies;
+}
+
 void Launch::set_param(std::size_t position, const Argument& value) {
   const auto& kernel = Access::state(kernel_);
   if (position >= values_.size()) {

@@ -81,12 +81,9 @@ int best_block_size(const Limits& limits, std::size_t shared_bytes) {
   return block;
 }
 
-LaunchConfig config_covering(const Limits& limits, const Dim3& problem, std::size_t shared_bytes) {
-  if (std::min({problem.x, problem.y, problem.z}) < 0) {
-    throw ArgumentError(formatted("the problem is {}x{}x{}, but no side may be negative", problem.x,
-                                  problem.y, problem.z));
-  }
-  const std::int64_t threads = std::max(best_block_size(limits, shared_bytes), 1);
+LaunchConfig config_covering(const Limits& limits, const Dim3& problem, std::size_t shared_bytes,
+                             int block_size) {
+  const std::int64_t threads = std::max(block_size, 1);
   Dim3 block;
   if (limits.required_block) {
     block = *limits.required_block;
@@ -99,12 +96,7 @@ LaunchConfig config_covering(const Limits& limits, const Dim3& problem, std::siz
       block.x *= std::min(blocks_covering(problem.x, kWarp), threads / volume(block));
     }
   }
-  const Dim3 cluster = limits.required_cluster.value_or(Dim3());
-  const auto side = [](std::int64_t size, std::int64_t threads_along, std::int64_t blocks) {
-    return blocks_covering(size, threads_along * blocks) * blocks;
-  };
-  return {.grid = {side(problem.x, block.x, cluster.x), side(problem.y, block.y, cluster.y),
-                   side(problem.z, block.z, cluster.z)},
+  return {.grid = grid_covering(problem, block, limits.required_cluster.value_or(Dim3())),
           .block = block,
           .shared_bytes = shared_bytes,
           .may_be_empty = true};
@@ -133,3 +125,23 @@ LaunchConfig config_filling(const Limits& limits,
 }
 
 }  // namespace cukiln::detail
+
+cukiln::Dim3 cukiln::grid_covering(const Dim3& problem, const Dim3& block, const Dim3& cluster) {
+  const auto check = [](const char* name, const Dim3& shape, std::int64_t least) {
+    if (std::min({shape.x, shape.y, shape.z}) >= least) return;
+    throw ArgumentError(formatted("the {} is {}x{}x{}, but no side may be {}", name, shape.x,
+                                  shape.y, shape.z, least == 0 ? "negative" : "below 1"));
+  };
+  check("problem", problem, 0);
+  check("block", block, 1);
+  check("cluster", cluster, 1);
+  const auto side = [](std::int64_t size, std::int64_t threads, std::int64_t group) {
+    if (size <= 1) return size * group;
+    const std::int64_t blocks = detail::blocks_covering(size, threads);
+    // A grid that is too large for any launch is left as it is, to be refused there.
+    if (group == 1 || std::max(blocks, group) > detail::kMaxGrid.x) return blocks;
+    return detail::blocks_covering(blocks, group) * group;
+  };
+  return {side(problem.x, block.x, cluster.x), side(problem.y, block.y, cluster.y),
+          side(problem.z, block.z, cluster.z)};
+}

@@ -8,10 +8,6 @@
 namespace cukiln::detail {
 namespace {
 
-bool may_be_pointer(const compile::Param& param) {
-  return param.kind == compile::Param::Kind::pointer || param.kind == compile::Param::Kind::word;
-}
-
 // A 64-bit integer of PTX may as well be a size or a seed, which lie below and above the host's
 // heap and stack.
 bool is_pointer(const compile::Param& param, std::uint64_t value) {
@@ -24,7 +20,7 @@ PointerCheck::PointerCheck(std::span<const compile::Param> params, const driver:
   if (device.reads_pageable_memory) return;
   params_ = params;
   for (std::size_t at = 0; at < params.size(); ++at) {
-    if (!may_be_pointer(params[at])) continue;
+    if (!params[at].takes_address()) continue;
     if (at < 64) {
       early_pointers_ |= std::uint64_t{1} << at;
     } else {
@@ -35,7 +31,7 @@ PointerCheck::PointerCheck(std::span<const compile::Param> params, const driver:
 
 void PointerCheck::check(void* const* values, std::string_view kernel) const {
   for (std::size_t at = 0; at < params_.size(); ++at) {
-    if (!may_be_pointer(params_[at])) continue;
+    if (!params_[at].takes_address()) continue;
     const std::uint64_t address = address_in(values[at]);
     if (!is_pointer(params_[at], address) || !driver::is_pageable_host_memory(address)) continue;
     throw ArgumentError(formatted(

@@ -38,18 +38,15 @@ std::vector<Dim3> block_shapes(const Dim3& usual, const Dim3& problem,
   return shapes;
 }
 
-std::int64_t whole_clusters_covering(std::int64_t size, std::int64_t block, std::int64_t cluster) {
-  const std::int64_t step = block * std::max<std::int64_t>(cluster, 1);
-  return (size / step + (size % step != 0 ? 1 : 0)) * cluster;
-}
-
 }  // namespace
 
 TuneResult tune_block(const Launch& launch, Dim3 problem, const TuneOptions& options) {
   const LaunchConfig& given = detail::Access::config(launch);
   const driver::ContextScope context;
   const detail::Limits& limits = detail::Access::state(launch).in(context, given.stream).limits();
-  const Dim3 usual = detail::config_covering(limits, problem, given.shared_bytes).block;
+  const Dim3 usual = detail::config_covering(limits, problem, given.shared_bytes,
+                                             detail::best_block_size(limits, given.shared_bytes))
+                         .block;
   const Dim3 cluster = limits.required_cluster.value_or(given.cluster);
 
   TuneAxis axis{"block", {}};
@@ -61,9 +58,7 @@ TuneResult tune_block(const Launch& launch, Dim3 problem, const TuneOptions& opt
   const auto with_block = [&](const Configuration& configuration) {
     LaunchConfig config = given;
     config.block = shapes.at(configuration.text("block"));
-    config.grid = {whole_clusters_covering(problem.x, config.block.x, cluster.x),
-                   whole_clusters_covering(problem.y, config.block.y, cluster.y),
-                   whole_clusters_covering(problem.z, config.block.z, cluster.z)};
+    config.grid = grid_covering(problem, config.block, cluster);
     config.may_be_empty = true;
     Launch shaped = launch;
     shaped.set_config(config);
