@@ -183,6 +183,7 @@ Settings read_settings(const JitOptions& options) {
       setting(options.log_level, "CUKILN_LOG", parse_level, "debug, info, warning, error or off")
           .value_or(LogLevel::warning);
   settings.nvrtc = path_setting(options.nvrtc, "CUKILN_NVRTC");
+  settings.nvrtc_hint = path_setting(options.nvrtc_hint, "CUKILN_NVRTC_HINT");
   settings.worker = path_setting(options.worker_path, "CUKILN_WORKER_PATH");
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"}) {
     for (auto& folder : folders_in(name)) settings.cuda_prefixes.push_back(std::move(folder));

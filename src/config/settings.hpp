@@ -40,6 +40,8 @@ struct Settings {
   std::optional<unsigned> workers;
   /// If set, nowhere else is searched.
   std::filesystem::path nvrtc;
+  /// A folder that is searched before all others. Empty for none.
+  std::filesystem::path nvrtc_hint;
   /// Folders that may hold a toolkit, or a conda or Python environment, best first.
   std::vector<std::filesystem::path> cuda_prefixes;
   /// `LD_LIBRARY_PATH`; and `PATH`, after the folder of the running program.

@@ -52,14 +52,21 @@ fs::path nvrtc_in(const fs::path& folder, int newest) {
   return nvrtc;
 }
 
+// `nvidia` is the folder that NVIDIA's wheels install into.
+fs::path nvrtc_among_wheels(const fs::path& nvidia, int newest) {
+  if (!is_there(nvidia)) return {};
+  for (const char* folder : {"cu14/lib", "cu13/lib", "cuda_nvrtc/lib"}) {
+    if (auto path = nvrtc_in(nvidia / folder, newest); !path.empty()) return path;
+  }
+  return {};
+}
+
 fs::path nvrtc_from_pip(const fs::path& prefix, int newest) {
   for (int minor = 16; minor >= 8; --minor) {
     const auto python = prefix / formatted("lib/python3.{}", minor);
     if (!is_there(python)) continue;
     for (const char* nvidia : {"site-packages/nvidia", "dist-packages/nvidia"}) {
-      for (const char* folder : {"cu14/lib", "cu13/lib", "cuda_nvrtc/lib"}) {
-        if (auto path = nvrtc_in(python / nvidia / folder, newest); !path.empty()) return path;
-      }
+      if (auto path = nvrtc_among_wheels(python / nvidia, newest); !path.empty()) return path;
     }
   }
   return {};
@@ -73,8 +80,19 @@ fs::path nvrtc_under(const fs::path& prefix, int newest) {
   return nvrtc_from_pip(prefix, newest);
 }
 
+// If the folder is one wheel's, the wheels of another major version may lie beside it.
+fs::path nvrtc_from_hint(const fs::path& hint, int newest) {
+  if (hint.empty()) return {};
+  if (auto path = nvrtc_in(hint, newest); !path.empty()) return path;
+  for (const char* nvidia : {"../..", ".", "nvidia"}) {
+    if (auto path = nvrtc_among_wheels(hint / nvidia, newest); !path.empty()) return path;
+  }
+  return nvrtc_under(hint, newest);
+}
+
 // The first one whose major version is at most `newest`.
 fs::path search_for_nvrtc(const Settings& settings, int newest) {
+  if (auto path = nvrtc_from_hint(settings.nvrtc_hint, newest); !path.empty()) return path;
   for (const auto& prefix : settings.cuda_prefixes) {
     if (auto path = nvrtc_under(prefix, newest); !path.empty()) return path;
   }

@@ -50,6 +50,12 @@ TEST(Environment, OptionsSetOrSwitchOffWhatItSets) {
                                     {"JitOptions::remote"}));
 }
 
+TEST(Environment, HintIsReadUnlessAnOptionWins) {
+  const ScopedVariable hint("CUKILN_NVRTC_HINT", "/a/lib");
+  EXPECT_EQ(compile::read_settings().nvrtc_hint, "/a/lib");
+  EXPECT_EQ(compile::read_settings({.nvrtc_hint = "/b/lib"}).nvrtc_hint, "/b/lib");
+}
+
 TEST(Environment, EndlessFileIsRefusedAsAPackByItsStart) {
   EXPECT_TRUE(throws<ArgumentError>([] { Jit({.pack = "/dev/zero"}); }, {"not a cukiln pack"}));
 }
@@ -76,12 +82,14 @@ class Layout : public CompileTest {
   compile::Toolchain found(std::optional<int> driver = {}) {
     compile::Settings settings;
     settings.cuda_prefixes = {scratch.path()};
+    settings.nvrtc_hint = hint;
     return compile::find_toolchain(settings, [&](bool may_load) {
       loaded_driver = loaded_driver || may_load;
       return may_load ? driver : std::nullopt;
     });
   }
 
+  std::filesystem::path hint;
   bool loaded_driver = false;
 };
 
@@ -126,6 +134,33 @@ TEST_F(Layout, NvrtcAndLinkerAreOnesThatTheDriverCanRun) {
   EXPECT_EQ(found(13).nvrtc, newer);
   EXPECT_EQ(found(12).nvrtc, older);
   EXPECT_EQ(found(12).nvjitlink, linker);
+}
+
+TEST_F(Layout, HintComesFirstUnlessItHasNoUsableNvrtc) {
+  const auto usual = scratch.write("lib/libnvrtc.so.12", "x");
+  hint = scratch / "hinted";
+  EXPECT_EQ(found().nvrtc, usual);
+  const auto hinted = scratch.write("hinted/libnvrtc.so.12", "x");
+  EXPECT_EQ(found().nvrtc, hinted);
+  scratch.write("hinted/libnvrtc-builtins.so.12.1", "x");
+  EXPECT_EQ(found().nvrtc, usual);
+  const auto newer = scratch.write("hinted/libnvrtc.so.13", "x");
+  EXPECT_EQ(found(13).nvrtc, newer);
+  EXPECT_EQ(found(12).nvrtc, usual);
+}
+
+TEST_F(Layout, HintToOneWheelLeadsToTheOneBesideItThatTheDriverCanRun) {
+  scratch.write("lib/libnvrtc.so.12", "x");
+  const auto newer = scratch.write("site/nvidia/cu13/lib/libnvrtc.so.13", "x");
+  const auto older = scratch.write("site/nvidia/cuda_nvrtc/lib/libnvrtc.so.12", "x");
+  for (const char* folder :
+       {"site/nvidia/cu13/lib", "site/nvidia/cu13/lib/", "site/nvidia", "site"}) {
+    hint = scratch / folder;
+    EXPECT_EQ(found(13).nvrtc, newer) << folder;
+    EXPECT_EQ(found(12).nvrtc, older) << folder;
+  }
+  hint = older.parent_path();
+  EXPECT_EQ(found(13).nvrtc, older);
 }
 
 TEST_F(Layout, AnotherBuildOfOneVersionIsToldApart) {
