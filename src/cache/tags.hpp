@@ -188,6 +188,36 @@ struct Tags<compile::Constant> {
   }
 };
 
+template <>
+struct Tags<compile::KernelTemplate::TemplateParam> {
+  static void list(auto field, auto& it) {
+    field(1, it.name);
+    field(2, it.is_type);
+    field(3, it.is_pack);
+    field(4, it.default_argument);
+  }
+};
+
+template <>
+struct Tags<compile::KernelTemplate::KernelParam> {
+  static void list(auto field, auto& it) {
+    field(1, it.name);
+    field(2, it.base_type);
+    field(3, it.is_pointer);
+    field(4, it.is_const);
+    field(5, it.is_pack);
+  }
+};
+
+template <>
+struct Tags<compile::KernelTemplate> {
+  static void list(auto field, auto& it) {
+    field(1, it.names);
+    field(2, it.template_params);
+    field(3, it.params);
+  }
+};
+
 // What it read is stored beside it, in a form that holds on another machine.
 template <>
 struct Tags<compile::Artifact> {
@@ -203,6 +233,7 @@ struct Tags<compile::Artifact> {
     field(9, it.has_state);
     field(10, it.auto_templates);
     field(11, it.constants);
+    field(12, it.template_declarations);
   }
 };
 

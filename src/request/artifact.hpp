@@ -11,6 +11,7 @@
 
 #include "request/accepted_types.hpp"
 #include "request/inputs.hpp"
+#include "request/kernel_template.hpp"
 #include "request/type.hpp"
 
 namespace cukiln::compile {
@@ -112,6 +113,8 @@ struct Artifact {
   std::vector<std::string> templates;
   /// Those of them with an `auto` parameter, to which the type of an integer matters.
   std::vector<std::string> auto_templates;
+  /// Their declarations. A pack of version 1 has none.
+  std::vector<KernelTemplate> template_declarations;
   std::vector<Variable> variables;
   std::vector<Constant> constants;
   /// Some kernel uses a variable. If none does, modules can share one loaded copy of the code.
@@ -127,12 +130,14 @@ struct Artifact {
 
   static auto fields(auto& self) {
     return std::tie(self.arch, self.ptx, self.cubin, self.log, self.set_aside, self.entries,
-                    self.templates, self.auto_templates, self.variables, self.constants,
-                    self.has_state, self.is_reproducible, self.anchors, self.inputs);
+                    self.templates, self.auto_templates, self.template_declarations, self.variables,
+                    self.constants, self.has_state, self.is_reproducible, self.anchors,
+                    self.inputs);
   }
 };
 
 /// Its layout, or else what its name says.
 Type declared_type_of(const Param& param);
+Type declared_type_of(const Variable& variable);
 
 }  // namespace cukiln::compile

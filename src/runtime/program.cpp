@@ -100,6 +100,10 @@ std::vector<Kernel> Program::prefetch(const std::vector<std::string>& names,
   return kernels;
 }
 
+std::vector<TemplateInfo> Program::open_templates(std::string_view name, std::size_t given) const {
+  return detail::open_templates_named(*state_, compile::canonical_name(name), given);
+}
+
 Module Program::module(const std::vector<std::string>& names) const {
   const auto wanted = canonical_names(names);
   auto module = state_->module_for(wanted);

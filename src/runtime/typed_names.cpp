@@ -4,8 +4,8 @@
 #include <cukiln/error.hpp>
 #include <utility>
 
-#include "source/lexer.hpp"
-#include "support/text.hpp"
+#include "request/names.hpp"
+#include "runtime/template_scan.hpp"
 
 namespace cukiln::detail {
 namespace {
@@ -16,20 +16,15 @@ std::string_view last_word_of(std::string_view name) {
   return name.substr(name.rfind(':') + 1);
 }
 
-// Whether a declaration of this kernel has `auto` between `template` and the kernel's name.
-bool declares_with_auto(std::string_view code, std::string_view kernel) {
-  if (!contains(code, "auto") || !contains(code, kernel)) return false;
-  bool is_template = false;
-  bool has_auto = false;
-  bool is_kernel = false;
-  for (const source::Token& token : source::lex(code)) {
-    if (token == kernel && has_auto && is_kernel) return true;
-    if (token == ";" || token == "{" || token == "}") is_template = has_auto = is_kernel = false;
-    is_template = is_template || token == "template";
-    has_auto = has_auto || (is_template && !is_kernel && token == "auto");
-    is_kernel = is_kernel || token == "__global__";
-  }
-  return false;
+TemplateInfo info_of_template(const compile::KernelTemplate& stored) {
+  TemplateInfo info;
+  info.template_params.reserve(stored.template_params.size());
+  for (const auto& it : stored.template_params)
+    info.template_params.push_back({it.name, it.is_type, it.is_pack, it.default_argument});
+  info.params.reserve(stored.params.size());
+  for (const auto& it : stored.params)
+    info.params.push_back({it.name, it.base_type, it.is_pointer, it.is_const, it.is_pack});
+  return info;
 }
 
 }  // namespace
@@ -38,9 +33,8 @@ KernelNames settled_by_source(const ProgramState& program, KernelNames names) {
   if (names.typed.empty()) return names;
   const compile::Recipe& recipe = program.unit().given;
   if (recipe.is_ptx) return {std::move(names.plain), {}};
-  const std::string_view kernel = last_word_of(names.plain);
-  const auto in_header = [&](const auto& it) { return declares_with_auto(it.code, kernel); };
-  if (declares_with_auto(recipe.code, kernel) || std::ranges::any_of(recipe.headers, in_header))
+  if (std::ranges::any_of(template_headers_of(recipe, last_word_of(names.plain)),
+                          &TemplateHeader::has_auto))
     return {std::move(names.typed), {}};
   return names;
 }
@@ -71,6 +65,30 @@ std::shared_ptr<KernelState> kernel_named(const ProgramState& program, KernelNam
   const auto typed = names.typed.empty() ? nullptr : module_or_null(names.typed);
   if (!typed) std::rethrow_exception(failure);
   return typed->kernel(names.typed);
+}
+
+std::vector<TemplateInfo> open_templates_named(const ProgramState& program, const std::string& name,
+                                               std::size_t given) {
+  const compile::Recipe& recipe = program.unit().given;
+  if (recipe.is_ptx || compile::is_specialization(name)) return {};
+  if (given > 0) {
+    const auto headers = template_headers_of(recipe, last_word_of(name));
+    const auto is_complete = [&](const TemplateHeader& header) {
+      return header.param_count && *header.param_count <= given;
+    };
+    if (!headers.empty() && std::ranges::all_of(headers, is_complete)) return {};
+  }
+  const auto module = program.module_for({});
+  std::vector<TemplateInfo> open;
+  for (const compile::KernelTemplate& stored : module->artifact().template_declarations) {
+    const auto& params = stored.template_params;
+    if (std::ranges::count(stored.names, name) > 0 &&
+        (params.size() > given ||
+         std::ranges::any_of(params, &compile::KernelTemplate::TemplateParam::is_pack))) {
+      open.push_back(info_of_template(stored));
+    }
+  }
+  return open;
 }
 
 }  // namespace cukiln::detail

@@ -1,8 +1,12 @@
 // Which of a kernel's two names to ask for. `fill<7>` serves every integer type, and so every pack,
-// unless the template has an `auto` parameter.
+// unless the template has an `auto` parameter. And which templates still lack arguments.
 #pragma once
 
+#include <cstddef>
+#include <cukiln/info.hpp>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "runtime/program_state.hpp"
 #include "runtime/spelling.hpp"
@@ -18,5 +22,9 @@ bool needs_typed_name(const ModuleState& module, const KernelNames& names);
 
 /// Waits for the kernel. Throws `CompileError`.
 std::shared_ptr<KernelState> kernel_named(const ProgramState& program, KernelNames names);
+
+/// `Program::open_templates`, for a canonical name.
+std::vector<TemplateInfo> open_templates_named(const ProgramState& program, const std::string& name,
+                                               std::size_t given);
 
 }  // namespace cukiln::detail

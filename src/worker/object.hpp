@@ -73,6 +73,7 @@ struct Object {
   ProbedTypes types;
   std::vector<VariableTemplate> variable_templates;
   std::vector<std::string> auto_templates;
+  std::vector<KernelTemplate> template_declarations;
   std::vector<Constant> constants;
 };
 

@@ -32,6 +32,65 @@ TEST_F(Describe, SignaturesHaveTrueTypesAndNames) {
   EXPECT_EQ(all.module().templates(), std::vector<std::string>{"ns::pack"});
 }
 
+TEST_F(Describe, OnlyAPointerToConstElementsIsConst) {
+  struct Case {
+    const char* type;
+    bool is_pointer;
+    bool is_const;
+    Scalar scalar;
+  };
+  constexpr Scalar kFloat = Scalar::float32;
+  constexpr Scalar kAddress = Scalar::uint64;
+  const std::vector<Case> cases{
+      {"const float* @", true, true, kFloat},
+      {"const volatile float* @", true, true, kFloat},
+      {"volatile float* @", true, false, kFloat},
+      {"const float* __restrict__ @", true, true, kFloat},
+      {"float* const @", true, false, kFloat},
+      {"float* const __restrict__ @", true, false, kFloat},
+      {"const float @[]", true, true, kFloat},
+      {"const float @", false, false, kFloat},
+      {"const float** @", true, false, kAddress},
+      {"float* const* @", true, false, kAddress},
+      {"const float* const* @", true, false, kAddress},
+      {"const float* const __restrict__* @", true, false, kAddress},
+      {"const Box<int*>* @", true, true, Scalar::other},
+      {"Box<const int*>* @", true, false, Scalar::other},
+      {"Box<const int>* @", true, false, Scalar::other},
+      {"Box<const int*> @", false, false, Scalar::other},
+      {"const Box<int>** @", true, false, kAddress},
+      {"const void* @", true, true, Scalar::other},
+      {"const float (*@)[4]", true, true, Scalar::other},
+      {"float (*@)[4][2]", true, false, Scalar::other},
+      {"const float* (*@)[4]", true, false, Scalar::other},
+      {"const Box<int> (*@)(int)", true, false, Scalar::other},
+      {"void (*const* @)(int)", true, false, Scalar::other},
+      {"Input @", true, true, kFloat},
+      {"const Output @", true, false, kFloat},
+      {"const Output* @", true, false, kAddress},
+      {"constant* @", true, false, Scalar::other},
+  };
+  std::vector<std::string> params;
+  params.reserve(cases.size());
+  for (const Case& it : cases)
+    params.push_back(replaced(it.type, "@", formatted("p{}", params.size())));
+  const Program all = program(
+      formatted("template <class T> struct Box {{ T it; }}; struct constant {{ int it; }};\n"
+                "typedef const float* Input; typedef float* Output;\n"
+                "__global__ void plain({0}) {{}}\n extern \"C\" __global__ void in_c({0}) {{}}\n"
+                "template <int> __global__ void generic({0}) {{}}",
+                joined(params)));
+  for (const char* name : {"plain", "in_c", "generic<1>"}) {
+    const KernelInfo info = all.kernel(name).info();
+    for (std::size_t at = 0; at < cases.size(); ++at) {
+      const ParamInfo& param = info.params.at(at);
+      EXPECT_EQ(std::tie(param.is_pointer, param.is_const, param.scalar),
+                std::tie(cases[at].is_pointer, cases[at].is_const, cases[at].scalar))
+          << name << ": " << cases[at].type << " is spelled " << param.type;
+    }
+  }
+}
+
 TEST_F(Describe, OverloadsGoByTheirSignatures) {
   const Program both = program("__global__ void k(int*) {}\n__global__ void k(float*) {}\n");
   EXPECT_TRUE(throws<CompileError>([&] { both.kernel("k"); }, {"k(int*)", "k(float*)"}));

@@ -3,7 +3,6 @@
 #include "source/read/outline.hpp"
 
 namespace cukiln::source {
-namespace {
 
 std::string qualified_name(const Outline& outline, const Declaration& d) {
   const auto words_of = [&](Range name) {
@@ -20,15 +19,16 @@ std::string qualified_name(const Outline& outline, const Declaration& d) {
   return name.substr(0, name.size() - 2);
 }
 
-}  // namespace
+bool is_users_kernel(const Outline& outline, const Declaration& d) {
+  return d.is_kernel && !d.is_friend && d.kind == Declaration::Kind::function &&
+         outline.code.is_users(d.name);
+}
 
 std::vector<KernelDeclaration> find_kernels(const Outline& outline) {
   const Code& code = outline.code;
   std::vector<KernelDeclaration> kernels;
   for (const Declaration& d : outline.declarations) {
-    if (!d.is_kernel || d.is_friend || d.kind != Declaration::Kind::function ||
-        !code.is_users(d.name))
-      continue;
+    if (!is_users_kernel(outline, d)) continue;
     KernelDeclaration& kernel = kernels.emplace_back();
     kernel.name = qualified_name(outline, d);
     kernel.is_template = d.is_template;

@@ -5,6 +5,7 @@
 
 namespace cukiln::source {
 
+struct Declaration;
 struct Outline;
 
 struct KernelDeclaration {
@@ -15,6 +16,12 @@ struct KernelDeclaration {
   bool is_definition = false;
   bool has_pack = false;  ///< The last parameter is a pack.
 };
+
+/// With anonymous namespaces left out.
+std::string qualified_name(const Outline& outline, const Declaration& d);
+
+/// Whether `find_kernels` lists it.
+bool is_users_kernel(const Outline& outline, const Declaration& d);
 
 /// The user's `__global__` functions in order, without explicit instantiations.
 std::vector<KernelDeclaration> find_kernels(const Outline& outline);

@@ -186,6 +186,7 @@ Artifact describe(Object object) {
     }
   }
   artifact.auto_templates = std::move(object.auto_templates);
+  artifact.template_declarations = std::move(object.template_declarations);
   artifact.constants = std::move(object.constants);
   artifact.log = readable_log(object.raw_log);
   artifact.arch = std::move(object.arch);

@@ -46,7 +46,7 @@ Param from_cxx(const ptx::Declaration& declared, const std::string& type) {
     param.scalar = scalar_named(std::string_view(type).substr(0, type.size() - 1));
   } else if (param.scalar == Scalar::other && (declared.is_array || declared.size > 8)) {
     param.kind = Kind::record;
-  } else if (contains(type, "(*)") || type == "decltype(nullptr)") {
+  } else if (contains(type, "(*") || contains(type, "(&)") || type == "decltype(nullptr)") {
     param.kind = Kind::pointer;
     param.scalar = Scalar::other;
   } else if (param.scalar == Scalar::other) {

@@ -11,6 +11,7 @@
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 #include "worker/describe/compiler_log.hpp"
+#include "worker/describe/kernel_templates.hpp"
 #include "worker/describe/probe.hpp"
 #include "worker/describe/type_probes.hpp"
 
@@ -84,6 +85,7 @@ class CudaCompile {
     read_symbols(output.symbols, expressions.size());
     object_.variable_templates = probes.targets().variable_templates;
     object_.auto_templates = probes.targets().auto_templates;
+    object_.template_declarations = find_kernel_templates(reached.device->outline);
     note_what_it_embeds(*reached.device);
     object_.raw_log = std::move(output.log);
     object_.arch = recipe_.arch;
