@@ -9,15 +9,8 @@
 #include <cukiln/launch.hpp>
 #include <filesystem>
 #include <optional>
-#include <vector>
 
 namespace cukiln {
-
-/// One array of device memory.
-struct CapturedArray {
-  const void* start = nullptr;
-  std::size_t bytes = 0;
-};
 
 /// An option that is left unset comes from its environment variable, and then from its default.
 struct CaptureOptions {
@@ -25,12 +18,10 @@ struct CaptureOptions {
   std::filesystem::path dir{};
   /// The most device memory to copy. `CUKILN_CAPTURE_SIZE`; 512 MiB.
   std::optional<std::uint64_t> max_bytes{};
-  /// Arrays within a pool or a caching allocator's block, whose bounds the driver does not know.
-  /// Each is captured as if it were an allocation of its own. They may not overlap.
-  std::vector<CapturedArray> arrays{};
 };
 
 /// Makes the launch, waits for it, and returns the path of the job that it was written as.
+/// The job's buffers have the bounds, dtypes and shapes that `LaunchConfig::arrays` gives.
 /// It throws only what the launch throws. If no job can be written, the kernel still runs, the
 /// reason is logged as a warning, and the result is empty.
 CUKILN_API std::optional<std::filesystem::path> capture(const Launch& launch,

@@ -76,15 +76,17 @@ struct TuneResult {
   std::vector<Rejected> rejected{};
 };
 
-/// It is called on several threads at once, with the caller's context current. It only describes
-/// the launch: it queues no work, and the memory that it passes outlives the search.
+/// The first call is for the default, on the calling thread. The search uses the context that is
+/// current after it, and makes the other calls on several threads at once. It only describes the
+/// launch: it queues no work, and the memory that it passes outlives the search.
 using LaunchMaker = std::function<Launch(const Configuration&)>;
 
 /// The stored winner or, with none, the fastest configuration that gives the default's outputs.
-/// The allocations that the launches reach are as they were afterwards, and nothing else may write
-/// to them meanwhile. If the default changes no output, nothing can be verified, so it is returned
-/// with a warning and not stored. Throws the default's errors, and `DriverError` if a kernel
-/// faults.
+/// The memory that the launches reach is as it was afterwards, and nothing else may write to it
+/// meanwhile: it is the arrays in `LaunchConfig::arrays` and, for other pointers, whole allocations.
+/// If the default changes no output, nothing can be verified, so it is returned with a warning and
+/// not stored. Throws the default's errors, `DriverError` if a kernel faults, and what
+/// `JitOptions::while_waiting` throws.
 CUKILN_API TuneResult tune(const TuneSpace& space, const TuneProblem& problem,
                            const LaunchMaker& make_launch, const TuneOptions& options = {});
 

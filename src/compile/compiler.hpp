@@ -35,6 +35,8 @@ class Compiler {
 
   /// Sets `JitOptions::while_waiting`, before any request is started.
   void call_while_waiting(std::function<void()> callback) { while_waiting_ = std::move(callback); }
+  /// Empty if it is not set.
+  const std::function<void()>& while_waiting() const { return while_waiting_; }
 
   /// Gives up a request from `start`, which is cancelled unless another caller wants it too.
   void withdraw(const std::shared_ptr<PendingRequest>& pending);

@@ -129,6 +129,10 @@ std::vector<Type> without_overlaps(std::vector<Type> members) {
 
 }  // namespace
 
+bool Type::declares_pointers() const {
+  return kind == Kind::pointer || std::ranges::any_of(parts, &Type::declares_pointers);
+}
+
 Type number_type(Scalar scalar) {
   if (scalar == Scalar::other) return {};
   if (is_complex(scalar)) return vector_type(scalar_name(scalar), part_of(scalar), 2);

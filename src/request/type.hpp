@@ -41,6 +41,8 @@ struct Type {
   std::uint64_t offset = 0;
 
   bool has_members() const { return kind == Kind::record || kind == Kind::vector; }
+  /// It is a pointer, or has one among its members.
+  bool declares_pointers() const;
   std::uint64_t end() const { return offset + size * count; }
 
   static auto fields(auto& self) {

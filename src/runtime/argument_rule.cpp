@@ -59,13 +59,6 @@ bool takes_struct(const compile::Param& param) {
   return param.kind != ParamKind::pointer;
 }
 
-// Without a layout, as in a pack of version 1, there is only what the name says.
-compile::Type device_type_of(const compile::Param& param) {
-  if (param.layout) return *param.layout;
-  if (param.kind == ParamKind::number) return compile::number_type(param.scalar);
-  return param.type.starts_with('.') ? compile::Type() : compile::type_named(param.type);
-}
-
 }  // namespace
 
 const void* ArgumentRule::convert(const compile::Param& param, const Argument& argument,
@@ -143,7 +136,7 @@ compile::Type ArgumentRule::type_in(const Argument& argument) {
 
 Difference ArgumentRule::difference(const compile::Param& param, const Argument& argument) {
   const compile::Type host = type_in(argument);
-  const compile::Type device = device_type_of(param);
+  const compile::Type device = compile::declared_type_of(param);
   if (!is_pointer(argument)) {
     return host.size == param.size ? difference_of_values(host, device) : Difference("");
   }

@@ -72,8 +72,9 @@ std::int64_t Configuration::operator[](const std::string& name) const {
 TuneResult tune(const TuneSpace& space, const TuneProblem& problem, const LaunchMaker& make_launch,
                 const TuneOptions& options) {
   const tuning::Space points = checked_space(space, problem, options);
-  const driver::ContextScope context;
+  // This comes before any scope of ours, since the function may choose the GPU.
   const Launch first = make_launch(detail::configuration_at(points, points.allowed.front()));
+  const driver::ContextScope context;
   const detail::StoredWinner stored(points, problem, first, options);
   if (auto result = stored.find(make_launch)) return std::move(*result);
 

@@ -4,155 +4,160 @@
 #include <cukiln/error.hpp>
 
 #include "driver/addresses.hpp"
-#include "driver/allocation.hpp"
-#include "driver/memory.hpp"
+#include "runtime/access.hpp"
+#include "runtime/reach/pointer_search.hpp"
 #include "runtime/tune_compare.hpp"
 #include "support/text.hpp"
 #include "tuning/expression/words.hpp"
 
 namespace cukiln::detail {
+namespace {
 
-void TunedMemory::save_reached_by(const Launch& launch) {
-  std::vector<GivenPointer> pointers = pointers_given_to(launch);
-  for (const GivenPointer& pointer : pointers) {
-    if (pointer.is_declared && !pointer.is_const && pointer.name.find('.') == std::string::npos &&
-        driver::is_pageable_host_memory(pointer.address)) {
+std::vector<reach::Value> values_given_to(const Launch& launch) {
+  const KernelState& kernel = Access::state(launch);
+  std::vector<void*> params(kernel.params().size());
+  Access::locate_values(launch, params.data());
+  std::vector<reach::Value> values = reach::argument_values(kernel, params.data());
+  for (const auto& [variable, role] : reach::variables_of(kernel)) {
+    if (role != VariableRole::reads) {
       throw ArgumentError(formatted(
-          "'{}' points at host memory, which tuning in place can't restore", pointer.name));
+          "{} may write the variable '{}', which tuning in place can't restore; pass it a buffer "
+          "instead, or tune it as a job",
+          kernel.name(), variable->name));
     }
+    if (auto value = reach::variable_value(kernel, *variable, Access::config(launch).stream))
+      values.push_back(std::move(*value));
   }
-  while (!pointers.empty()) {
-    const GivenPointer pointer = std::move(pointers.back());
-    pointers.pop_back();
-    save(pointer, pointers);
+  return values;
+}
+
+// Whether a member points at `const` is not known, and a struct may have members for the host.
+void refuse_host_memory(const std::vector<reach::StrayPointer>& strays) {
+  for (const reach::StrayPointer& stray : strays) {
+    if (stray.is_const || stray.is_indirect || contains(stray.label, ".") ||
+        !driver::is_pageable_host_memory(stray.address)) {
+      continue;
+    }
+    throw ArgumentError(
+        formatted("'{}' points at host memory, which tuning in place can't restore", stray.label));
   }
 }
 
-void TunedMemory::save(const GivenPointer& pointer, std::vector<GivenPointer>& to_follow) {
-  const auto allocation = driver::allocation_at(pointer.address);
-  if ((allocation || pointer.is_declared) && std::ranges::count(names_, pointer.name) == 0)
-    names_.push_back(pointer.name);
-  if (!allocation) return;
-  if (!allocations_.contains(allocation->start)) {
-    std::string bytes(allocation->size(), '\0');
-    driver::copy(bytes.data(), reinterpret_cast<void*>(allocation->start), bytes.size(), stream_);
-    allocations_.emplace(allocation->start, Saved{std::move(bytes)});
-  }
-  Saved& saved = allocations_.at(allocation->start);
-  const std::size_t offset = pointer.address - allocation->start;
-  const auto [first, last] = saved.pointers.equal_range(offset);
-  if (std::any_of(first, last, [&](const auto& one) { return one.second.name == pointer.name; }))
-    return;
-  const bool was_followed =
-      std::any_of(first, last, [](const auto& one) { return one.second.element.size > 0; });
-  const std::size_t end = last == saved.pointers.end() ? saved.initial.size() : last->first;
-  saved.pointers.emplace(offset, pointer);
-  if (was_followed) return;
-  const std::string_view data = std::string_view(saved.initial).substr(offset, end - offset);
-  for (GivenPointer& inside : pointers_inside(pointer, data)) {
-    // Along a linked list, the names would grow without end.
-    if (std::ranges::count(pointer.name, '.') >= 3) inside.name = pointer.name;
-    to_follow.push_back(std::move(inside));
+// The array's dtype stands in where the parameter does not say what numbers it points at.
+compile::Type compared_type_of(const reach::Pointer& pointer) {
+  using compile::Type;
+  const Type& target = *pointer.target;
+  const bool is_silent = target.kind == Type::Kind::unchecked ||
+                         target.kind == Type::Kind::opaque ||
+                         (target.has_members() && target.parts.size() == 1 &&
+                          target.parts[0].leeway == Type::Leeway::storage);
+  const bool has_dtype = pointer.array != nullptr && pointer.array->dtype != Scalar::other;
+  return is_silent && has_dtype ? compile::number_type(pointer.array->dtype) : target;
+}
+
+}  // namespace
+
+void TunedMemory::save_reached_by(const Launch& launch) {
+  const reach::KnownArrays arrays(Access::config(launch).arrays);
+  std::vector<reach::Value> values = values_given_to(launch);
+  std::vector<reach::Value*> searched;
+  searched.reserve(values.size());
+  for (reach::Value& value : values) searched.push_back(&value);
+  auto found = reach::find_pointers(searched, arrays, {.takes_every_address = true}, stream_);
+  refuse_host_memory(found.strays);
+  names_.merge(found.labels);
+
+  for (const reach::Pointer& pointer : found.all) {
+    saved_.add(pointer.bounds);
+    Target& target = targets_[{pointer.bounds.start, pointer.bounds.end}][pointer.address];
+    if (target.element.size == 0) {
+      target.name = pointer.label;
+      target.element = compared_type_of(pointer);
+    }
+    if (std::ranges::count(may_differ_, pointer.label) > 0) target.is_exempt = true;
+    if (!pointer.is_const) target.is_const = false;
   }
 }
 
 void TunedMemory::check_exemptions() const {
   for (const std::string& name : may_differ_) {
-    if (std::ranges::count(names_, name) > 0) continue;
+    if (names_.contains(name)) continue;
+    const std::vector<std::string> known(names_.begin(), names_.end());
     throw ArgumentError(formatted("may_differ: the launch has no pointer '{}'{}", name,
-                                  tuning::suggestion(name, names_)));
+                                  tuning::suggestion(name, known)));
   }
 }
 
-std::vector<TunedMemory::Region> TunedMemory::regions_of(const Saved& saved) const {
+std::vector<TunedMemory::Region> TunedMemory::regions_in(const driver::AddressRange& range) const {
+  std::vector<decltype(targets_)::const_iterator> groups;
+  for (auto it = targets_.lower_bound({range.start, 0});
+       it != targets_.end() && it->first.first < range.end; ++it) {
+    groups.push_back(it);
+  }
+  std::ranges::stable_sort(groups, {}, [](auto it) { return it->first.second - it->first.first; });
   std::vector<Region> regions;
-  for (const auto& [offset, pointer] : saved.pointers) {
-    if (regions.empty()) {
-      // A kernel may index backwards from its pointer, as into a halo.
-      const std::size_t start = offset % std::max<std::size_t>(pointer.element.size, 1);
-      regions.push_back({&pointer, start, 0, false, true});
-    } else if (regions.back().pointer->address != pointer.address) {
-      regions.back().size = offset - regions.back().offset;
-      regions.push_back({&pointer, offset, 0, false, true});
+  for (const auto group : groups) {
+    const auto [start, end] = group->first;
+    for (const auto& [address, target] : group->second) {
+      if (address == group->second.begin()->first) {
+        // A kernel may index backwards from its pointer, as into a halo.
+        const auto phase = (address - start) % std::max<std::uint64_t>(target.element.size, 1);
+        regions.push_back({&target, address, {start + phase, end}});
+      } else {
+        regions.back().range.end = address;
+        regions.push_back({&target, address, {address, end}});
+      }
     }
-    Region& region = regions.back();
-    region.size = saved.initial.size() - region.offset;
-    if (region.pointer->element.size == 0) region.pointer = &pointer;
-    if (std::ranges::count(may_differ_, pointer.name) > 0) region.is_exempt = true;
-    if (!pointer.is_const) region.is_const = false;
   }
   return regions;
 }
 
-std::string_view TunedMemory::contents_now(std::uint64_t start, Saved& saved) {
-  if (downloaded_.size() < saved.initial.size()) downloaded_.resize(saved.initial.size());
-  driver::copy(downloaded_.data(), reinterpret_cast<void*>(start), saved.initial.size(), stream_);
-  const std::string_view now(downloaded_.data(), saved.initial.size());
-  saved.is_changed = now != saved.initial;
-  return now;
-}
-
+// Here and below, a region that has been judged is given the bytes that it was compared with, so
+// that a larger one around it does not judge them again.
 bool TunedMemory::keep_as_expected() {
   bool has_output = false;
   bool has_changed_output = false;
-  for (auto& [start, saved] : allocations_) {
-    const std::string_view now = contents_now(start, saved);
-    if (saved.is_changed) saved.expected = now;
-    for (const Region& region : regions_of(saved)) {
-      if (region.is_exempt) continue;
-      if (!region.is_const) has_output = true;
-      if (saved.initial.compare(region.offset, region.size, now, region.offset, region.size) != 0)
-        has_changed_output = true;
+  saved_.inspect([&](SavedRanges::Saved& saved, std::span<char> now) {
+    if (saved.is_changed) saved.expected.assign(now.data(), now.size());
+    for (const Region& region : regions_in(saved.range)) {
+      const std::size_t offset = region.range.start - saved.range.start;
+      const auto initial = std::string_view(saved.initial).substr(offset, region.range.size());
+      if (!region.target->is_exempt) {
+        if (!region.target->is_const) has_output = true;
+        if (initial != std::string_view(now.data() + offset, initial.size()))
+          has_changed_output = true;
+      }
+      initial.copy(now.data() + offset, initial.size());
     }
-  }
+  });
   // Whoever exempts every output has chosen to verify nothing.
   return has_changed_output || (!has_output && !may_differ_.empty());
 }
 
 std::optional<std::string> TunedMemory::find_difference() {
   std::optional<std::string> difference;
-  for (auto& [start, saved] : allocations_) {
-    const std::string_view now = contents_now(start, saved);
-    const std::string_view expected = saved.expected.empty() ? saved.initial : saved.expected;
-    for (const Region& region : regions_of(saved)) {
-      if (difference || region.is_exempt) continue;
-      const GivenPointer& pointer = *region.pointer;
-      const auto at = find_mismatch(now.substr(region.offset, region.size),
-                                    expected.substr(region.offset, region.size), pointer.element);
-      if (!at) continue;
-      const auto distance =
-          static_cast<std::int64_t>(start + region.offset + *at - pointer.address);
-      difference = formatted(
-          "{}[{}] is not as the default configuration leaves it. If that is right, name '{}' in "
-          "may_differ",
-          pointer.name,
-          distance / std::max<std::int64_t>(static_cast<std::int64_t>(pointer.element.size), 1),
-          pointer.name);
+  saved_.inspect([&](const SavedRanges::Saved& saved, std::span<char> now) {
+    const std::string_view all = saved.expected.empty() ? saved.initial : saved.expected;
+    if (difference || all == std::string_view(now.data(), now.size())) return;
+    for (const Region& region : regions_in(saved.range)) {
+      const Target& target = *region.target;
+      const std::size_t offset = region.range.start - saved.range.start;
+      const std::string_view expected = all.substr(offset, region.range.size());
+      const std::string_view got(now.data() + offset, expected.size());
+      if (const auto at =
+              target.is_exempt ? std::nullopt : find_mismatch(got, expected, target.element)) {
+        const auto distance = static_cast<std::int64_t>(region.range.start + *at - region.pointer);
+        difference = formatted(
+            "{0}[{1}] is not as the default configuration leaves it. If that is right, name '{0}' "
+            "in may_differ",
+            target.name,
+            distance / std::max<std::int64_t>(static_cast<std::int64_t>(target.element.size), 1));
+        return;
+      }
+      expected.copy(now.data() + offset, expected.size());
     }
-  }
+  });
   return difference;
-}
-
-void TunedMemory::queue_restore() {
-  for (auto& [start, saved] : allocations_) {
-    if (!saved.is_changed) continue;
-    if (saved.device_copy.size() == 0) {
-      Buffer<char> copy(saved.initial.size());
-      copy.upload(saved.initial, stream_);
-      saved.device_copy = std::move(copy);
-    }
-    driver::queue_copy(reinterpret_cast<void*>(start), saved.device_copy.data(),
-                       saved.initial.size(), stream_);
-  }
-}
-
-void TunedMemory::put_back() {
-  for (auto& [start, saved] : allocations_) {
-    contents_now(start, saved);
-    if (!std::exchange(saved.is_changed, false)) continue;
-    driver::copy(reinterpret_cast<void*>(start), saved.initial.data(), saved.initial.size(),
-                 stream_);
-  }
 }
 
 }  // namespace cukiln::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <cukiln/error.hpp>
 #include <future>
@@ -42,9 +43,15 @@ void compile_variant_of(const Launch& launch) {
   Access::state(launch).code_for(Access::config(launch), values.data(), true);
 }
 
+// The application may throw from it, to end the search.
+void call_while_waiting(const Launch& launch) {
+  const auto& callback = Access::state(launch).module().services().compiler.while_waiting();
+  if (callback) callback();
+}
+
 // Each thread waits for a compile. With more of them than workers, the compiles go in batches.
 void make_launches(std::span<Candidate> candidates, const tuning::Space& space,
-                   const LaunchMaker& make_launch) {
+                   const LaunchMaker& make_launch, const std::function<void()>& while_waiting) {
   CUcontext context = nullptr;
   CUKILN_CU(cuCtxGetCurrent, &context);
   std::atomic<std::size_t> next = 0;
@@ -69,7 +76,18 @@ void make_launches(std::span<Candidate> candidates, const tuning::Space& space,
   };
   std::vector<std::future<void>> threads(
       std::min<std::size_t>(candidates.size(), 4 * usable_capacity().cores));
-  for (auto& thread : threads) thread = std::async(std::launch::async, work);
+  try {
+    constexpr std::chrono::milliseconds kCallbackInterval(20);
+    for (auto& thread : threads) thread = std::async(std::launch::async, work);
+    for (const auto& thread : threads) {
+      do {
+        while_waiting();
+      } while (thread.wait_for(kCallbackInterval) != std::future_status::ready);
+    }
+  } catch (...) {
+    next = candidates.size();  // the futures then wait only for the calls that have begun
+    throw;
+  }
   for (auto& thread : threads) thread.get();
 }
 
@@ -77,6 +95,7 @@ class InPlaceTrials {
  public:
   InPlaceTrials(const tuning::Space& space, const Launch& first, TunedMemory& memory)
       : space_(space),
+        first_(first),
         memory_(memory),
         stream_(Access::config(first).stream),
         stopwatch_(stopwatch_for(first)),
@@ -94,7 +113,7 @@ class InPlaceTrials {
       const std::size_t start = candidates_.size();
       candidates_.resize(start + batch.size());
       for (std::size_t n = 0; n < batch.size(); ++n) candidates_[start + n].point = batch[n];
-      make_launches(std::span(candidates_).subspan(start), space_, make_launch);
+      make_launches(std::span(candidates_).subspan(start), space_, make_launch, [&] { call_while_waiting(first_); });
       measure_from(start);
     }
   }
@@ -129,8 +148,13 @@ class InPlaceTrials {
     }
   }
 
+  void measure(Candidate& candidate, const tuning::StopRule& rule) {
+    call_while_waiting(first_);
+    verify_and_time(candidate, rule);
+  }
+
   // The memory has its initial contents before and after.
-  void measure(Candidate& candidate, const tuning::StopRule& rule) try {
+  void verify_and_time(Candidate& candidate, const tuning::StopRule& rule) try {
     if (!candidate.launch) return;
     const Launch launch = *candidate.launch;
     for (const InputFile& input : compile::inputs_of(Access::state(launch).module().unit())) {
@@ -166,6 +190,7 @@ class InPlaceTrials {
   }
 
   const tuning::Space& space_;
+  const Launch& first_;
   TunedMemory& memory_;
   Stream stream_;
   tuning::Stopwatch stopwatch_;

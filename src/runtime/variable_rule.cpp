@@ -17,10 +17,6 @@ namespace {
 using compile::Type;
 using detail::ArgumentRule;
 
-Type type_of(const compile::Variable& variable) {
-  return variable.layout ? *variable.layout : compile::type_named(variable.type);
-}
-
 std::string label_of(const compile::Variable& variable) {
   return formatted("variable '{}'", detail::shortened(variable.name));
 }
@@ -56,7 +52,7 @@ class Transfer {
  public:
   Transfer(const compile::Variable& variable, Type host, std::size_t host_bytes)
       : variable_(variable),
-        device_(type_of(variable)),
+        device_(declared_type_of(variable)),
         host_(std::move(host)),
         bytes_(host_bytes) {}
 
@@ -225,7 +221,7 @@ void Module::write(std::string_view name, const Argument& value, Stream stream) 
     return state_->write(variable.name, bytes, stream);
   }
 
-  const Type device = type_of(variable);
+  const Type device = declared_type_of(variable);
   const bool is_one = device.kind == Type::Kind::number || device.kind == Type::Kind::pointer;
   if (!is_one || device.size != variable.size) {
     throw ArgumentError(formatted("{} has {} bytes, and does not take {}", label_of(variable),

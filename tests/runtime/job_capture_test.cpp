@@ -8,6 +8,7 @@
 
 #include "runtime/fixture.hpp"
 #include "support/files.hpp"
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::test {
@@ -33,6 +34,13 @@ __global__ void walk(const Node* node, Hidden sum) {
   for (; node != nullptr; node = node->next) *sum.get() += node->value;
 }
 __global__ void amplify(float* data) { *data = *data * gain + *bias; ++calls; }
+__global__ void copy_bytes(const void* in, void* out) {
+  static_cast<char*>(out)[threadIdx.x] = static_cast<const char*>(in)[threadIdx.x];
+}
+__global__ void copy_wide(const float* in, float4* out) { *out = {in[0], in[1], in[2], 0}; }
+__global__ void sum_range(const float* first, const float* last, float* send) {
+  for (; first != last; ++first) *send += *first;
+}
 )";
 
 struct Rows {
@@ -49,6 +57,13 @@ Buffer<float> ramp(std::size_t count) {
   std::vector<float> values(count);
   std::iota(values.begin(), values.end(), 1.0F);
   return Buffer<float>(values);
+}
+
+using Sides = std::vector<std::int64_t>;
+
+DeviceArray floats_at(const float* start, std::size_t count,
+                      std::span<const std::int64_t> shape = {}) {
+  return {start, count * sizeof(float), Scalar::float32, shape};
 }
 
 class JobCapture : public DriverTest {
@@ -262,11 +277,141 @@ TEST_F(JobCapture, ALargeBlockIsCopiedAroundItsPointers) {
   EXPECT_LT(fs::file_size(here().dir / "shift.files/out.npy"), 1U << 16);
   EXPECT_TRUE(replays("shift.json"));
 
-  options.arrays = {{in, 256}, {out, 256}};
-  capture(options, shift, {.block = 64}, in, out, 64, 2, 0);
+  const std::vector<DeviceArray> arrays{{in, 256}, {out, 256}};
+  capture(options, shift, {.block = 64, .arrays = arrays}, in, out, 64, 2, 0);
   EXPECT_EQ(elements_of<float>("shift-2.files/in.npy").size(), 64U);
   EXPECT_EQ(elements_of<float>("shift-2.files/in.npy").front(), (1 << 20) + 1);
   EXPECT_TRUE(replays("shift-2.json"));
+}
+
+TEST_F(JobCapture, TheVariableTakesDtypesAndShapesFromArraysThatTouch) {
+  const ScopedVariable name("CUKILN_CAPTURE", "copy_wide");
+  const ScopedVariable dir("CUKILN_CAPTURE_DIR", here().dir.c_str());
+  const auto pool = ramp(1024);
+  const Sides wide{2, 4};
+  const Sides square{2, 2};
+  const std::array arrays{floats_at(pool.data() + 64, 8, wide),
+                          floats_at(pool.data() + 72, 4, square)};
+  program()
+      .kernel("copy_wide")
+      .launch({.arrays = arrays}, pool.data() + 64, static_cast<void*>(pool.data() + 72));
+  EXPECT_PART(text_of("copy_wide.json"), R"("shape": [2, 4])");
+  EXPECT_PART(text_of("copy_wide.files/out.npy"), "'<f4', 'fortran_order': False, 'shape': (2, 2)");
+  EXPECT_EQ(elements_of<float>("copy_wide.files/out.npy"), std::vector<float>({73, 74, 75, 76}));
+  if (on_gpu()) {
+    EXPECT_PART(text_of("copy_wide.files/out.expect.npy"), "'shape': (2, 2)");
+  }
+  EXPECT_TRUE(replays("copy_wide.json"));
+}
+
+TEST_F(JobCapture, EveryDtypeIsKeptBehindAVoidPointer) {
+  const auto copy = program().kernel("copy_bytes");
+  const Sides shape{2, 3};
+  for (const Scalar dtype :
+       {Scalar::boolean, Scalar::int64, Scalar::float16, Scalar::bfloat16, Scalar::float8_e4m3fn,
+        Scalar::float8_e5m2, Scalar::complex64, Scalar::complex128}) {
+    std::vector<char> bytes(512);
+    std::fill_n(bytes.begin(), 256, 1);
+    const Buffer<char> pool(bytes);
+    void* out = pool.data() + 256;
+    const std::size_t size = 6 * scalar_size(dtype);
+    const std::vector<DeviceArray> arrays{{pool.data(), size, dtype, shape},
+                                          {out, size, dtype, shape}};
+    const auto job = capture(here(), copy, {.block = size, .arrays = arrays}, pool, out);
+    const std::string name = job.value_or("none").filename();
+    EXPECT_PART(replaced(text_of(name), "\n      ", ""),
+                formatted(R"("out": {{"dtype": "{}","shape": [2, 3])", scalar_name(dtype)));
+    EXPECT_TRUE(replays(name));
+  }
+}
+
+TEST_F(JobCapture, OverlappingArraysAreOneBuffer) {
+  const auto pool = ramp(1024);
+  float* whole = pool.data() + 64;
+  const Sides shape{2, 4};
+  const auto shift = program().kernel("shift");
+  const std::array nested{floats_at(whole + 4, 2), floats_at(whole, 8, shape)};
+  capture(here(), shift, {.block = 2, .arrays = nested}, whole, whole + 4, 2, 1, 0);
+  EXPECT_PART(text_of("shift.json"), R"("shape": [2, 4])");
+  EXPECT_PART(text_of("shift.json"), R"({"buffer": "in", "offset": 4})");
+  EXPECT_TRUE(replays("shift.json"));
+
+  const std::array shifted{floats_at(whole, 8, shape), floats_at(whole + 4, 8, shape)};
+  capture(here(), shift, {.block = 2, .arrays = shifted}, whole, whole + 4, 2, 1, 0);
+  EXPECT_PART(text_of("shift-2.files/in.npy"), "'shape': (12,)");
+  EXPECT_TRUE(replays("shift-2.json"));
+}
+
+TEST_F(JobCapture, AViewStaysAlignedWithinALessAlignedOne) {
+  const auto pool = ramp(1024);
+  const std::array arrays{floats_at(pool.data() + 1, 7), floats_at(pool.data() + 4, 4)};
+  capture(here(), program().kernel("copy_wide"), {.arrays = arrays}, pool.data() + 1,
+          static_cast<void*>(pool.data() + 4));
+  EXPECT_EQ(elements_of<float>("copy_wide.files/in.npy"),
+            std::vector<float>({0, 2, 3, 4, 5, 6, 7, 8}));
+  EXPECT_PART(text_of("copy_wide.json"), R"("offset": 4, "as": "void")");
+  EXPECT_TRUE(replays("copy_wide.json"));
+}
+
+TEST_F(JobCapture, ArraysMayBeEmptyOrOneNumberOrReversed) {
+  const auto pool = ramp(1024);
+  float* data = pool.data();
+  const Sides none{0, 3};
+  const auto shift = program().kernel("shift");
+  const std::array small{floats_at(data + 8, 0, none), floats_at(data + 16, 1),
+                         floats_at(nullptr, 0, none)};
+  capture(here(), shift, {.arrays = small}, data + 8, data + 16, 0, 1, 0);
+  EXPECT_PART(text_of("shift.files/in.npy"), "'shape': (0, 3)");
+  EXPECT_PART(text_of("shift.files/out.npy"), "'shape': ()");
+  EXPECT_TRUE(replays("shift.json"));
+
+  const std::array reversed{floats_at(data + 8, 4), floats_at(data + 16, 1)};
+  capture(here(), shift, {.arrays = reversed}, data + 11, data + 16, 1, 1, 0);
+  EXPECT_EQ(elements_of<float>("shift-2.files/in.npy"), std::vector<float>({9, 10, 11, 12}));
+  EXPECT_PART(text_of("shift-2.json"), R"({"buffer": "in", "offset": 3})");
+  EXPECT_TRUE(replays("shift-2.json"));
+  EXPECT_EQ(log_, "");
+}
+
+TEST_F(JobCapture, AnEndPointerIsToldFromTheArrayThatFollows) {
+  const auto pool = ramp(1024);
+  float* data = pool.data();
+  const std::array arrays{floats_at(data, 4), floats_at(data + 4, 2)};
+  capture(here(), program().kernel("sum_range"), {.arrays = arrays}, data, data + 4, data + 4);
+  EXPECT_PART(replaced(text_of("sum_range.json"), "\n        ", ""),
+              R"(["first",{"buffer": "first", "offset": 4},"send")");
+  EXPECT_TRUE(replays("sum_range.json"));
+
+  const auto code = program_of(logging_jit(), "__global__ void k(float* first, float* last) {}");
+  capture(here(), code.kernel("k"), {.arrays = arrays}, data, data + 4);
+  EXPECT_EQ(elements_of<float>("k.files/last.npy"), std::vector<float>({5, 6}));
+}
+
+TEST_F(JobCapture, AnArrayInsideACapturedAllocationIsExpectedToChangeOnlyOnce) {
+  const auto pool = ramp(1024);
+  const std::array arrays{floats_at(pool.data() + 64, 4)};
+  capture(here(), program().kernel("shift"), {.block = 4, .arrays = arrays}, pool, pool.data() + 64,
+          4, 1, 0);
+  EXPECT_EQ(elements_of<float>("shift.files/in.npy").size(), 1024U);
+  EXPECT_EQ(elements_of<float>("shift.files/out.npy").size(), 4U);
+  EXPECT_FALSE(fs::exists(here().dir / "shift.files/in.expect.npy"));
+  EXPECT_TRUE(replays("shift.json"));
+}
+
+TEST_F(JobCapture, AnArrayIsNeverCutDownAndMustAgreeWithItsShape) {
+  const auto data = ramp(1 << 18);
+  const auto shift = program().kernel("shift");
+  auto options = here();
+  options.max_bytes = 1 << 18;
+  const std::array large{floats_at(data.data(), 1 << 18)};
+  EXPECT_FALSE(capture(options, shift, {.arrays = large}, data, data, 1, 1, 0));
+  EXPECT_PART(log_, "its arrays take 1");
+
+  const Sides shape{2, 3};
+  const std::array wrong{floats_at(data.data(), 4, shape)};
+  EXPECT_FALSE(capture(options, shift, {.arrays = wrong}, data, data, 1, 1, 0));
+  EXPECT_PART(log_, "arrays[0] has 16 bytes, which is not the size of its shape");
+  EXPECT_FALSE(fs::exists(here().dir));
 }
 
 TEST_F(JobCapture, AFailureIsAWarningAndTheKernelStillRuns) {

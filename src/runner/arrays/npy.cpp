@@ -16,26 +16,12 @@ namespace {
 
 constexpr std::int64_t kMaxElements = std::int64_t{1} << 56;
 
-bool is_plain_bytes(Scalar dtype) {
-  return dtype == Scalar::bfloat16 || (is_floating(dtype) && scalar_size(dtype) == 1);
-}
-
-std::string type_code(Scalar dtype) {
-  const char kind = dtype == Scalar::boolean   ? 'b'
-                    : is_plain_bytes(dtype)    ? 'V'
-                    : is_complex(dtype)        ? 'c'
-                    : is_floating(dtype)       ? 'f'
-                    : is_signed_integer(dtype) ? 'i'
-                                               : 'u';
-  return formatted("{}{}", kind, scalar_size(dtype));
-}
-
 Scalar dtype_of_descr(std::string_view descr) {
   const auto code = descr.substr(std::min(descr.find_first_not_of("<>|="), descr.size()));
   // The package ml_dtypes writes this, but NumPy can't read it back.
   if (code == "f1") return Scalar::float8_e5m2;
   for (auto n = static_cast<int>(Scalar::boolean); n <= static_cast<int>(kLastScalar); ++n) {
-    if (code == type_code(static_cast<Scalar>(n))) return static_cast<Scalar>(n);
+    if (code == npy_type_code(static_cast<Scalar>(n))) return static_cast<Scalar>(n);
   }
   throw ArgumentError(
       formatted("its dtype is {}, and only booleans, integers, floats of up to 64 bits and complex "
@@ -111,12 +97,6 @@ class DictionaryReader {
   std::string_view rest_;
 };
 
-std::string sides_of(const Shape& shape) {
-  std::vector<std::string> sides;
-  for (const auto side : shape) sides.push_back(std::to_string(side));
-  return joined(sides);
-}
-
 }  // namespace
 
 std::int64_t element_count(const Shape& shape) {
@@ -133,7 +113,12 @@ std::int64_t element_count(const Shape& shape) {
   return count;
 }
 
-std::string spelled_shape(const Shape& shape) { return "[" + sides_of(shape) + "]"; }
+std::string spelled_shape(const Shape& shape) {
+  std::vector<std::string> sides;
+  sides.reserve(shape.size());
+  for (const auto side : shape) sides.push_back(std::to_string(side));
+  return "[" + joined(sides) + "]";
+}
 
 NpyHeader parse_npy_header(std::string_view start) {
   if (start.starts_with("PK")) throw ArgumentError("it is a .npz archive; save one array as .npy");
@@ -153,16 +138,6 @@ NpyHeader parse_npy_header(std::string_view start) {
   header.size = size;
   element_count(header.shape);
   return header;
-}
-
-std::string npy_header(Scalar dtype, const Shape& shape) {
-  const char order = scalar_size(dtype) == 1 || is_plain_bytes(dtype) ? '|' : '<';
-  std::string text =
-      formatted("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order,
-                type_code(dtype), sides_of(shape), shape.size() == 1 ? "," : "");
-  text.append(63 - (10 + text.size()) % 64, ' ').append("\n");  // the elements start 64-aligned
-  return std::string(kNpyMagic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
-         static_cast<char>(text.size() / 256) + text;
 }
 
 }  // namespace cukiln::runner

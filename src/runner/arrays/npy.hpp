@@ -1,4 +1,4 @@
-// The header of NumPy's .npy format, versions 1 to 3:
+// Reading the header of NumPy's .npy format, versions 1 to 3:
 //
 //   "\x93NUMPY"  major  minor  length  dictionary
 //
@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/npy_header.hpp"
+
 namespace cukiln::runner {
 
 using Shape = std::vector<std::int64_t>;
@@ -21,7 +23,6 @@ std::int64_t element_count(const Shape& shape);
 /// As in `[8, 12]`.
 std::string spelled_shape(const Shape& shape);
 
-constexpr std::string_view kNpyMagic = "\x93NUMPY";
 /// A header that is longer describes no array of numbers.
 constexpr std::size_t kMaxNpyHeader = 65536;
 
@@ -38,7 +39,5 @@ struct NpyHeader {
 
 /// `start` is the start of a file. Throws `ArgumentError`.
 NpyHeader parse_npy_header(std::string_view start);
-/// Version 1, little-endian, in C's order.
-std::string npy_header(Scalar dtype, const Shape& shape);
 
 }  // namespace cukiln::runner

@@ -40,20 +40,6 @@ const Logger& logger_of(const KernelState& kernel) {
   return kernel.module().services().compiler.log();
 }
 
-std::vector<AddressRange> ranges_of(const std::vector<CapturedArray>& arrays) {
-  std::vector<AddressRange> ranges;
-  ranges.reserve(arrays.size());
-  for (const CapturedArray& array : arrays) {
-    const auto start = reinterpret_cast<std::uintptr_t>(array.start);
-    for (const AddressRange& other : ranges) {
-      if (start < other.end && other.start < start + array.bytes)
-        throw ArgumentError("two of CaptureOptions::arrays overlap");
-    }
-    ranges.push_back({start, start + array.bytes});
-  }
-  return ranges;
-}
-
 // `queue` is called whatever else fails, and only what it throws leaves this function.
 std::optional<std::filesystem::path> launch_and_write(KernelState& kernel,
                                                       const LaunchConfig& config, void** params,
@@ -74,8 +60,7 @@ std::optional<std::filesystem::path> launch_and_write(KernelState& kernel,
     if (detail::is_empty(config)) throw ArgumentError("its grid is empty");
     if (driver::is_capturing(driver::api(), config.stream))
       throw ArgumentError("its stream is being captured into a graph");
-    inputs = read_inputs(kernel, config, params, ranges_of(options.arrays),
-                         options.max_bytes.value_or(settings.max_bytes));
+    inputs = read_inputs(kernel, config, params, options.max_bytes.value_or(settings.max_bytes));
   });
   queue();
   if (!inputs) return std::nullopt;

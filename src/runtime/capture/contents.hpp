@@ -1,56 +1,32 @@
 // What a launch started from and what it left, in the host's memory.
 #pragma once
 
-#include <cstdint>
 #include <cukiln/launch_config.hpp>
-#include <map>
-#include <optional>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "driver/allocation.hpp"
-#include "request/type.hpp"
+#include "runtime/reach/values.hpp"
 
 namespace cukiln::capturing {
 
-using driver::AddressRange;
+using reach::AddressRange;
+using reach::Bytes;
+using reach::Pointer;
+using reach::Value;
 
 /// What the job may lack, each as a sentence for the user.
 using Notes = std::set<std::string>;
 
-/// An address in an allocation, or just past its end.
-struct Pointer {
-  std::uint64_t address = 0;
-  AddressRange allocation;
-  /// Part of a `Value`'s type, or an unchecked type. Never null.
-  const compile::Type* target = nullptr;
-  /// Where it was found, as in `rows.out`.
-  std::string label;
-  bool is_const = false;
-  /// It was found in device memory, and not in an argument or a variable.
-  bool is_indirect = false;
-};
-
-/// Some bytes, with the pointers in them by their offsets.
-struct Bytes {
-  std::string before;
-  /// Unset for an argument, and if the launch left them as they were.
-  std::optional<std::string> after;
-  std::map<std::uint64_t, Pointer> pointers;
-};
-
-/// An argument or a variable.
-struct Value {
-  std::string name;
-  compile::Type type;
-  Bytes bytes{};
-};
-
-/// An allocation, or a part of a large one. It becomes a buffer of the job.
+/// A known array, an allocation, or a part of a large allocation. It becomes a buffer of the job.
 struct Region {
+  /// It may start a little before a known array, with zeros, to keep its pointers aligned.
   AddressRange range;
-  AddressRange allocation;
+  /// Those of its pointers.
+  AddressRange bounds;
+  /// Null unless it is a known array.
+  const reach::KnownArray* array = nullptr;
   /// Those that point into it, in the order in which they were found. Never empty.
   std::vector<Pointer> entries{};
   Bytes bytes{};
@@ -58,11 +34,13 @@ struct Region {
   std::string following{};
 };
 
+/// Its pointers and regions refer to its other members, so it can be moved but not copied.
 struct Contents {
   LaunchConfig config;
+  std::unique_ptr<const reach::KnownArrays> arrays;
   std::vector<Value> arguments;
   std::vector<Value> variables;
-  /// In order of allocation, and then of address.
+  /// In order of their bounds, and then of address.
   std::vector<Region> regions;
   /// False if the kernel faulted, so that nothing is known of what it left.
   bool has_results = false;

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "support/files.hpp"
+#include "support/npy_header.hpp"
 #include "support/scalar.hpp"
 #include "support/text.hpp"
 
@@ -43,18 +44,6 @@ void write_new_file(const fs::path& path, std::initializer_list<std::string_view
       }
     }
   }
-}
-
-// NumPy has no bfloat16 and no fp8, so they are plain bytes.
-std::string npy_header_of(Scalar dtype, std::size_t count) {
-  const std::size_t size = scalar_size(dtype);
-  const bool is_plain_bytes = dtype == Scalar::bfloat16 || (is_floating(dtype) && size == 1);
-  std::string text = formatted("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},), }}",
-                               is_plain_bytes || size == 1 ? '|' : '<',
-                               is_plain_bytes ? 'V' : scalar_name(dtype).front(), size, count);
-  constexpr std::size_t kTextBytes = 118;  // so that the elements start at byte 128
-  text.resize(kTextBytes - 1, ' ');
-  return std::string("\x93NUMPY\1") + '\0' + static_cast<char>(kTextBytes) + '\0' + text + '\n';
 }
 
 }  // namespace
@@ -95,10 +84,12 @@ std::string JobFiles::add_link(const fs::path& name, const fs::path& earlier) co
 }
 
 std::string JobFiles::add_array(const std::string& name, Scalar dtype,
+                                const std::optional<std::vector<std::int64_t>>& shape,
                                 std::string_view bytes) const {
   const std::size_t size = scalar_size(dtype);
   const std::size_t count = (bytes.size() + size - 1) / size;
-  return add_file(name + ".npy", {npy_header_of(dtype, count), bytes,
+  const std::vector flat{static_cast<std::int64_t>(count)};
+  return add_file(name + ".npy", {npy_header(dtype, shape.value_or(flat)), bytes,
                                   std::string(count * size - bytes.size(), '\0')});
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <cukiln/layout.hpp>
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cukiln::capturing {
 
@@ -24,8 +27,10 @@ class JobFiles {
                        std::initializer_list<std::string_view> parts) const;
   std::string add_link(const std::filesystem::path& name,
                        const std::filesystem::path& earlier) const;
-  /// As a .npy file, with zeros after it to fill the last element.
-  std::string add_array(const std::string& name, Scalar dtype, std::string_view bytes) const;
+  /// As a .npy file. With no shape it is flat, with zeros after it to fill the last element.
+  std::string add_array(const std::string& name, Scalar dtype,
+                        const std::optional<std::vector<std::int64_t>>& shape,
+                        std::string_view bytes) const;
 
   /// Returns its absolute path.
   std::filesystem::path write_job(std::string_view json);

@@ -8,7 +8,6 @@
 #include "runtime/capture/job_files.hpp"
 #include "runtime/capture/json.hpp"
 #include "runtime/capture/kernel_name.hpp"
-#include "runtime/capture/pointer_search.hpp"
 #include "runtime/capture/regions.hpp"
 #include "runtime/capture/sources.hpp"
 #include "runtime/module_state.hpp"
@@ -25,6 +24,13 @@ Json json_shape(const Dim3& shape) {
                           std::to_string(shape.z)};
   while (sides.size() > 1 && sides.back() == "1") sides.pop_back();
   return sides.size() == 1 ? sides.front() : json_list(sides);
+}
+
+Json json_sides(const std::vector<std::int64_t>& shape) {
+  std::vector<Json> sides;
+  sides.reserve(shape.size());
+  for (const std::int64_t side : shape) sides.push_back(std::to_string(side));
+  return json_list(sides);
 }
 
 Json json_number(std::string_view bytes, Scalar scalar) {
@@ -64,7 +70,7 @@ class JobWriter {
     if (!name.params.empty()) members.push_back(json_member("params", json_object(name.params)));
 
     for (const Region& region : contents_.regions) {
-      buffers_.push_back({unique_name(region.entries.front().label, taken), dtype_of(region)});
+      buffers_.push_back({unique_name(region.entries.front().label, taken), dtype_of(region), known_shape_of(region)});
     }
     if (!buffers_.empty()) members.push_back(json_member("buffers", buffers()));
     if (!contents_.variables.empty()) members.push_back(json_member("globals", globals(taken)));
@@ -73,9 +79,11 @@ class JobWriter {
   }
 
  private:
-  struct JobBuffer {
+  /// A buffer or a global.
+  struct JobArray {
     std::string name;
     Scalar dtype;
+    std::optional<std::vector<std::int64_t>> shape{};
   };
 
   std::vector<std::string> place_of(const Pointer& pointer) const {
@@ -105,15 +113,19 @@ class JobWriter {
   }
 
   // An array that may be written and was not is expected to stay as it is.
-  Json array(const std::string& name, const std::string& file, Scalar dtype, const Bytes& bytes,
+  Json array(const JobArray& array, const std::string& file, const Bytes& bytes,
              bool is_const, bool has_pointers) const {
+    const std::string& name = array.name;
     const auto file_member = [&](const std::string& stem, std::string_view data) {
-      return json_member("file", json_text(files_.add_array(stem, dtype, data)));
+      return json_member("file", json_text(files_.add_array(stem, array.dtype, array.shape, data)));
     };
     std::vector init{file_member(file, bytes.before)};
     add_pointers(name, bytes, 4, init);
-    std::vector members{json_member("dtype", json_text(scalar_name(dtype))),
-                        json_member("init", json_object(init))};
+    std::vector members{json_member("dtype", json_text(scalar_name(array.dtype)))};
+    // Only a file can give a shape with no sides.
+    if (array.shape && !array.shape->empty())
+      members.push_back(json_member("shape", json_sides(*array.shape)));
+    members.push_back(json_member("init", json_object(init)));
     if (has_pointers || !bytes.pointers.empty()) {
       if (bytes.after)
         contents_.notes.insert(
@@ -129,9 +141,9 @@ class JobWriter {
     std::vector<std::string> members;
     members.reserve(buffers_.size());
     for (const Region& region : contents_.regions) {
-      const JobBuffer& buffer = buffers_[members.size()];
-      const auto holds_pointers = [](const Pointer& it) { return declares_pointers(*it.target); };
-      members.push_back(array(buffer.name, buffer.name, buffer.dtype, region.bytes,
+      const JobArray& buffer = buffers_[members.size()];
+      const auto holds_pointers = [](const Pointer& it) { return it.target->declares_pointers(); };
+      members.push_back(array(buffer, buffer.name, region.bytes,
                               std::ranges::all_of(region.entries, &Pointer::is_const),
                               std::ranges::any_of(region.entries, holds_pointers)));
     }
@@ -143,14 +155,14 @@ class JobWriter {
     members.reserve(contents_.variables.size());
     for (const Value& it : contents_.variables) {
       const Scalar dtype = it.bytes.pointers.empty() ? dtype_of(it.type) : Scalar::uint8;
-      members.push_back(array(it.name, unique_name("global_" + it.name, taken), dtype, it.bytes,
-                              true, declares_pointers(it.type)));
+      members.push_back(array({it.name, dtype}, unique_name("global_" + it.name, taken), it.bytes,
+                              true, it.type.declares_pointers()));
     }
     return json_object(members, 2);
   }
 
   Json pointer_argument(const Pointer& pointer) const {
-    const JobBuffer& buffer = buffers_[region_of(contents_.regions, pointer)];
+    const JobArray& buffer = buffers_[region_of(contents_.regions, pointer)];
     auto members = place_of(pointer);
     if (pointer.target->scalar != buffer.dtype)
       members.push_back(json_member("as", json_text("void")));
@@ -204,7 +216,7 @@ class JobWriter {
   Contents& contents_;
   const JobFiles& files_;
   /// One for each region.
-  std::vector<JobBuffer> buffers_;
+  std::vector<JobArray> buffers_;
 };
 
 }  // namespace

@@ -2,16 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "runtime/capture/contents.hpp"
 #include "runtime/kernel_state.hpp"
 
 namespace cukiln::capturing {
 
-/// `arrays` count as allocations. Throws `ArgumentError` if the launch reaches too much memory.
+/// Throws `ArgumentError` if the launch reaches too much memory.
 Contents read_inputs(detail::KernelState& kernel, const LaunchConfig& config, void** params,
-                     const std::vector<AddressRange>& arrays, std::uint64_t max_bytes);
+                     std::uint64_t max_bytes);
 
 /// For when the launch has been queued. A fault of the kernel's is only noted.
 /// Throws `ArgumentError` if the kernel wrote past a region that is part of an allocation.

@@ -1,6 +1,7 @@
 #include "runtime/capture/regions.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cukiln/error.hpp>
 #include <map>
 #include <string_view>
@@ -17,15 +18,19 @@ constexpr std::size_t kMaxBuffers = 4000;
 constexpr std::uint64_t kLeastMargin = 4096;
 // A part starts at a multiple of this, so that its pointers are as aligned as they were.
 constexpr std::uint64_t kPartAlignment = 256;
+// That of the widest load.
+constexpr std::uint64_t kMostAlignment = 32;
 
+/// Or a known array.
 struct Allocation {
   AddressRange range;
+  const reach::KnownArray* array = nullptr;
   std::vector<const Pointer*> pointers;
 };
 
 AddressRange part_around(const Pointer& pointer, const std::vector<std::uint64_t>& lengths,
                          std::uint64_t margin) {
-  const AddressRange& all = pointer.allocation;
+  const AddressRange& all = pointer.bounds;
   const std::uint64_t element = std::max<std::uint64_t>(pointer.target->size, 1);
   std::uint64_t length = 0;
   for (const std::uint64_t candidate : lengths) {
@@ -54,12 +59,25 @@ std::vector<AddressRange> parts_of(const Allocation& allocation,
   return parts;
 }
 
+// A job's buffer starts aligned. Where a view starts less aligned than another that overlaps it,
+// the second would be misaligned in a replay, unless the buffer starts earlier.
+AddressRange keeping_alignment(const Allocation& allocation) {
+  const AddressRange& range = allocation.range;
+  for (const Pointer* pointer : allocation.pointers) {
+    const int zeros = std::countr_zero(pointer->address | kMostAlignment);
+    if (std::countr_zero(range.start) < zeros)
+      return {range.start - range.start % kMostAlignment, range.end};
+  }
+  return range;
+}
+
 // The largest comes first.
 std::vector<Allocation> allocations_of(const std::vector<Pointer>& pointers) {
   std::map<std::pair<std::uint64_t, std::uint64_t>, Allocation> by_range;
   for (const Pointer& pointer : pointers) {
-    Allocation& allocation = by_range[{pointer.allocation.start, pointer.allocation.end}];
-    allocation.range = pointer.allocation;
+    Allocation& allocation = by_range[{pointer.bounds.start, pointer.bounds.end}];
+    allocation.range = pointer.bounds;
+    allocation.array = pointer.array;
     allocation.pointers.push_back(&pointer);
   }
   std::vector<Allocation> allocations;
@@ -76,6 +94,10 @@ std::vector<Region> cut_to_fit(const std::vector<Allocation>& allocations,
                                std::uint64_t max_bytes, std::uint64_t& total) {
   std::vector<Region> regions;
   for (const Allocation& allocation : allocations) {
+    if (allocation.array != nullptr) {
+      regions.push_back({keeping_alignment(allocation), allocation.range, allocation.array});
+      continue;
+    }
     const auto parts =
         total > max_bytes ? parts_of(allocation, lengths, margin) : std::vector{allocation.range};
     total -= allocation.range.size();
@@ -88,7 +110,7 @@ std::vector<Region> cut_to_fit(const std::vector<Allocation>& allocations,
 }
 
 std::pair<std::uint64_t, std::uint64_t> order_of(const Region& region) {
-  return {region.allocation.start, region.range.start};
+  return {region.bounds.start, region.range.start};
 }
 
 Scalar only_scalar_in(const Type& type) {
@@ -115,6 +137,13 @@ std::map<std::uint64_t, Scalar> dtypes_by_offset(const Region& region) {
   return dtypes;
 }
 
+// A job counts offsets in elements.
+bool has_whole_offsets(const Region& region, Scalar dtype) {
+  return std::ranges::all_of(region.entries, [&](const Pointer& it) {
+    return (it.address - region.range.start) % scalar_size(dtype) == 0;
+  });
+}
+
 }  // namespace
 
 std::vector<Region> choose_regions(const std::vector<Pointer>& pointers,
@@ -122,7 +151,15 @@ std::vector<Region> choose_regions(const std::vector<Pointer>& pointers,
                                    std::uint64_t max_bytes) {
   const std::vector<Allocation> allocations = allocations_of(pointers);
   std::uint64_t whole = 0;
-  for (const Allocation& allocation : allocations) whole += allocation.range.size();
+  std::uint64_t known = 0;
+  for (const Allocation& allocation : allocations) {
+    whole += allocation.range.size();
+    if (allocation.array != nullptr) known += allocation.range.size();
+  }
+  if (known > max_bytes) {
+    throw ArgumentError(formatted("its arrays take {}, and the limit is {}; raise CUKILN_CAPTURE_SIZE",
+                                  readable_size(known), readable_size(max_bytes)));
+  }
 
   std::vector<Region> regions;
   for (std::uint64_t margin = std::max(max_bytes / 32, kLeastMargin);; margin /= 4) {
@@ -144,10 +181,10 @@ std::vector<Region> choose_regions(const std::vector<Pointer>& pointers,
 
 std::size_t region_of(const std::vector<Region>& regions, const Pointer& pointer) {
   const auto next = std::ranges::upper_bound(
-      regions, std::pair(pointer.allocation.start, pointer.address), {}, order_of);
+      regions, std::pair(pointer.bounds.start, pointer.address), {}, order_of);
   auto position = static_cast<std::size_t>(next - regions.begin()) - 1;
-  // An array that the user named may start where its allocation does.
-  while (regions.at(position).allocation.end != pointer.allocation.end) --position;
+  // A known array may start where its allocation does.
+  while (regions.at(position).bounds.end != pointer.bounds.end) --position;
   return position;
 }
 
@@ -158,6 +195,11 @@ Scalar dtype_of(const Type& type) {
 }
 
 Scalar dtype_of(const Region& region) {
+  const Scalar known = region.array != nullptr ? region.array->dtype : Scalar::other;
+  if (known != Scalar::other && region.range.size() % scalar_size(known) == 0 &&
+      has_whole_offsets(region, known)) {
+    return known;
+  }
   const std::string_view before = region.bytes.before;
   const std::string_view after = region.bytes.after ? *region.bytes.after : before;
   const auto dtypes = dtypes_by_offset(region);
@@ -170,12 +212,15 @@ Scalar dtype_of(const Region& region) {
       written.insert(it->second);
   }
   if (written.size() != 1 || !region.bytes.pointers.empty()) return Scalar::uint8;
-  // A job counts offsets in elements.
-  const std::uint64_t size = scalar_size(*written.begin());
-  const auto is_aligned = [&](const Pointer& it) {
-    return (it.address - region.range.start) % size == 0;
-  };
-  return std::ranges::all_of(region.entries, is_aligned) ? *written.begin() : Scalar::uint8;
+  return has_whole_offsets(region, *written.begin()) ? *written.begin() : Scalar::uint8;
+}
+
+std::optional<std::vector<std::int64_t>> known_shape_of(const Region& region) {
+  if (region.array == nullptr || region.range.start != region.bounds.start ||
+      region.array->dtype != dtype_of(region)) {
+    return std::nullopt;
+  }
+  return region.array->shape;
 }
 
 }  // namespace cukiln::capturing
