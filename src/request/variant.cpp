@@ -15,6 +15,7 @@ std::optional<Variant::Value> parse_variant_value(std::string_view param, std::s
   if (is_negative) text.remove_prefix(1);
   const auto bits = is_hex ? parse_unsigned(text.substr(2), 16) : parse_unsigned(text);
   if (!bits || param.empty() || !std::ranges::all_of(param, is_word_char)) return std::nullopt;
+  if (is_negative && *bits > std::uint64_t{1} << 63) return std::nullopt;
   if (is_negative) return Variant::Value{std::string(param), 0 - *bits, Notation::signed_decimal};
   return Variant::Value{std::string(param), *bits,
                         is_hex ? Notation::hexadecimal : Notation::decimal};
@@ -59,9 +60,10 @@ Variant Variant::parse(std::string_view name) {
     }
   }
   if (is_valid) return variant;
-  throw ArgumentError(formatted(
-      "'{}' is not a kernel's name; constants are written as in blur[radius=3, {}=256x1x1]", name,
-      kBlockName));
+  throw ArgumentError(
+      formatted("'{}' is not a kernel's name; constants are written as in blur[radius=3, "
+                "gain=0x3f800000, {}=256x1x1], where a floating-point value is its bits",
+                name, kBlockName));
 }
 
 std::string Variant::name() const {

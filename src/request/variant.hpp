@@ -22,7 +22,7 @@ struct Variant {
 
   struct Value {
     std::string param;
-    /// The parameter takes as many of the low bytes as it has.
+    /// The parameter takes as many of the low bytes as it has. The worker refuses what is more.
     std::uint64_t bits = 0;
     Notation notation = Notation::decimal;
 

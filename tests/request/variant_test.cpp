@@ -22,8 +22,9 @@ TEST(VariantName, SaysTheKernelAndItsConstants) {
 }
 
 TEST(VariantName, AMalformedOneIsRefused) {
-  for (const char* name : {"k[]", "k]", "[a=1]", "k[a]", "k[a=]", "k[a=1.5]", "k[a=1, a=2]",
-                           "k[a=1][b=2]", "k[blockDim=0x1x1]", "k[a;=1]"}) {
+  for (const char* name :
+       {"k[]", "k]", "[a=1]", "k[a]", "k[a=]", "k[a=1.5]", "k[a=1, a=2]", "k[a=1][b=2]",
+        "k[blockDim=0x1x1]", "k[a;=1]", "k[a=-9223372036854775809]"}) {
     EXPECT_THROW(canonical_name(name), ArgumentError) << name;
   }
 }

@@ -102,6 +102,33 @@ TEST_F(Describe, FloatingPointTemplateArgumentIsExact) {
   EXPECT_TRUE(mentions(scaled.kernel("k", {0.1F}).info().ptx, {"1036831949"}));
 }
 
+TEST_F(Describe, AVariantsConstantMustFitItsParameter) {
+  const Program all = program(R"(
+    enum class Mode : short { fast };
+    template <class T> __global__ void k(T* out, T n) { *out = n; })");
+  for (const char* name :
+       {"k<signed char>[n=-128]", "k<signed char>[n=0xff]", "k<unsigned char>[n=255]",
+        "k<bool>[n=1]", "k<long>[n=-9223372036854775808]",
+        "k<unsigned long>[n=18446744073709551615]", "k<Mode>[n=-3]", "k<float>[n=0]"}) {
+    EXPECT_EQ(all.kernel(name).info().name, name);
+  }
+  EXPECT_TRUE(mentions(all.kernel("k<float>[n=0x40000000]").info().ptx, {"1073741824"}));
+  for (const auto& [name, why] : {std::pair{"k<char>[n=300]", "'char', which can't hold 300"},
+                                  {"k<signed char>[n=128]", "can't hold 128"},
+                                  {"k<short>[n=-32769]", "can't hold -32769"},
+                                  {"k<unsigned>[n=-1]", "can't hold -1"},
+                                  {"k<long>[n=9223372036854775808]", "can't hold 92"},
+                                  {"k<int>[n=0x100000000]", "can't hold 0x100000000"},
+                                  {"k<bool>[n=2]", "can't hold 2"},
+                                  {"k<Mode>[n=65536]", "can't hold 65536"},
+                                  {"k<float>[n=2]", "for 2, write n=0x40000000"},
+                                  {"k<double>[n=-1]", "write n=0xbff0000000000000"},
+                                  {"k<float>[n=0x3ff0000000000000]", "can't hold"}}) {
+    const std::string wanted = name;
+    EXPECT_TRUE(throws<CompileError>([&] { all.kernel(wanted); }, {"parameter 'n'", why})) << name;
+  }
+}
+
 TEST_F(Describe, ResourcesComeFromTheAssembler) {
   const Kernel kernel = program(R"(__global__ void k(int* p) {
     __shared__ int tile[100];

@@ -13,6 +13,7 @@
 #include "worker/describe/compiler_log.hpp"
 #include "worker/describe/params.hpp"
 #include "worker/describe/variables.hpp"
+#include "worker/describe/variant_check.hpp"
 
 namespace cukiln::compile {
 namespace {
@@ -161,6 +162,7 @@ Artifact describe(Object object) {
   auto resources = resources_in(object.raw_log, Arch::parse(object.arch).capability);
   for (const auto& declared : outline.entries) {
     CompiledKernel entry = describe_entry(declared, object);
+    if (entry.is_specialization) check_variant_values(entry);
     entry.resources = resources[entry.symbol];
     if (!entry.names.empty()) artifact.entries.push_back(std::move(entry));
   }
