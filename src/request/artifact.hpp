@@ -22,7 +22,7 @@ struct Param {
     integer,  ///< Signed or not: a PTX integer, or an enum with no layout.
     word,     ///< A 64-bit PTX integer, which may be a pointer too.
     pointer,  ///< To `scalar`.
-    record,
+    record,   ///< `scalar` is set only for a complex number.
   };
 
   std::string name;

@@ -22,6 +22,25 @@ Scalar scalar_named(std::string_view type) {
   return is_complex(scalar) ? Scalar::other : scalar;
 }
 
+// libcu++'s inline namespace, as in `cuda::std::__4::complex`, is in no name that a user writes.
+std::string without_abi_namespace(std::string type) {
+  constexpr std::string_view kLibrary = "cuda::std::";
+  for (std::size_t at = 0; (at = type.find(kLibrary, at)) != std::string::npos;) {
+    at += kLibrary.size();
+    const std::size_t end = type.find_first_not_of("_0123456789", at);
+    if (end > at && end != std::string::npos && type.compare(end, 2, "::") == 0)
+      type.erase(at, end + 2 - at);
+  }
+  return type;
+}
+
+// `Scalar::other` for any other type.
+Scalar complex_scalar_of(const Type& type) {
+  if (type.kind != Type::Kind::vector || type.count != 1) return Scalar::other;
+  if (type.name == "complex<float>") return Scalar::complex64;
+  return type.name == "complex<double>" ? Scalar::complex128 : Scalar::other;
+}
+
 Param from_ptx(const ptx::Declaration& declared) {
   Param param{{}, std::string(declared.type), declared.size, Kind::integer, Scalar::other};
   if (declared.is_array || declared.size > 8) {
@@ -40,7 +59,7 @@ Param from_ptx(const ptx::Declaration& declared) {
 }
 
 Param from_cxx(const ptx::Declaration& declared, const std::string& type) {
-  Param param{{}, type, declared.size, Kind::number, scalar_named(type)};
+  Param param{{}, without_abi_namespace(type), declared.size, Kind::number, scalar_named(type)};
   if (type.ends_with('*') || type.ends_with('&')) {
     param.kind = Kind::pointer;
     param.scalar = scalar_named(std::string_view(type).substr(0, type.size() - 1));
@@ -65,6 +84,8 @@ void add_layout(Param& param, Type layout) {
   if (param.kind == Kind::integer && layout.kind == Type::Kind::number) {
     param.kind = Kind::number;
     param.scalar = layout.scalar;
+  } else if (param.scalar == Scalar::other) {
+    param.scalar = complex_scalar_of(layout.kind == Type::Kind::pointer ? layout.parts[0] : layout);
   }
   param.layout = std::move(layout);
 }

@@ -112,8 +112,8 @@ std::shared_ptr<ReadSource> SourceReader::read(const ReadContext& context,
 
   NvrtcInput input{context.recipe.name, {}, {}, source->nvrtc_options, {}};
   add_preamble(input, context.recipe.options, variation, files);
-  const Digest key =
-      digest_of(encode(context.recipe.code, source->file_options, input.headers, input.options));
+  const Digest key = digest_of(encode(context.recipe.code, variation.epilogue, source->file_options,
+                                      input.headers, input.options));
   if (const auto* known = sources_.find(key);
       known != nullptr && std::ranges::all_of((*known)->parts, [&](const auto& part) {
         return is_current(*part, context.files);
@@ -124,7 +124,8 @@ std::shared_ptr<ReadSource> SourceReader::read(const ReadContext& context,
   for (const auto& header : context.recipe.headers)
     input.headers.push_back({header.name, files.filter(header.code, header.name)});
   const std::string code =
-      files.filter(context.recipe.code, context.recipe.is_file ? "" : context.recipe.name);
+      files.filter(context.recipe.code, context.recipe.is_file ? "" : context.recipe.name) +
+      files.filter(variation.epilogue);
   const std::size_t head_size = source::end_of_includes(code);
   if (head_size == 0 &&
       (context.recipe.options.pre_includes.empty() || contains(code, "include"))) {

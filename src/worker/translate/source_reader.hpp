@@ -25,6 +25,8 @@ struct Variation {
   /// Macros of the host's headers that are taken to be defined.
   std::vector<std::string> assumed_macros;
   bool reads_libraries = false;
+  /// Directives that follow the source's own text.
+  std::string epilogue;
 };
 
 /// Preprocessed code, and a digest of all that it read and looked for.

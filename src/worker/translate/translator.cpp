@@ -10,6 +10,7 @@
 #include "worker/object.hpp"
 #include "worker/translate/nvrtc_input.hpp"
 #include "worker/translate/stored_output.hpp"
+#include "worker/translate/type_headers.hpp"
 #include "worker/translate/variant_copy.hpp"
 
 namespace cukiln::compile {
@@ -49,6 +50,7 @@ Reached Translator::reach(const ReadContext& context, const std::vector<std::str
   Variation variation;
   Reached reached = reach_with(context, names, variation);
   settle_host_macros(context, names, variation, reached);
+  add_type_headers(context, names, variation, reached);
   refuse_what_nvrtc_lacks(context, reached);
   return reached;
 }
@@ -89,7 +91,7 @@ Reached Translator::reach_with(const ReadContext& context, const std::vector<std
 // An `#if` may test a macro of a header that was set aside. Whether that matters shows when the
 // source is read again, with the library itself or with the macro defined.
 void Translator::settle_host_macros(const ReadContext& context,
-                                    const std::vector<std::string>& names, Variation variation,
+                                    const std::vector<std::string>& names, Variation& variation,
                                     Reached& reached) {
   const auto source = reached.source;
   const source::SourceFiles files = context.files_of(*source);
@@ -102,11 +104,12 @@ void Translator::settle_host_macros(const ReadContext& context,
       reached = reach_with(context, names, variation);
       std::erase_if(tests, [](const auto& test) { return test.is_of_library; });
     }
+    Variation assuming = variation;
     for (const auto& test : tests) {
-      if (std::ranges::count(variation.assumed_macros, test.macro) == 0)
-        variation.assumed_macros.push_back(test.macro);
+      if (std::ranges::count(assuming.assumed_macros, test.macro) == 0)
+        assuming.assumed_macros.push_back(test.macro);
     }
-    if (tests.empty() || reach_with(context, names, variation).device->written.tokens ==
+    if (tests.empty() || reach_with(context, names, assuming).device->written.tokens ==
                              reached.device->written.tokens)
       return;
   } catch (const Rejection&) {  // NOLINT(bugprone-empty-catch): so the macros do matter
@@ -114,6 +117,23 @@ void Translator::settle_host_macros(const ReadContext& context,
   std::string log;
   for (const auto& test : tests) log += unsettled_message(files, test);
   throw Rejection{std::string(trimmed(log))};
+}
+
+// It comes last, so that all else about the source is settled as it would be without them.
+void Translator::add_type_headers(const ReadContext& context, const std::vector<std::string>& names,
+                                  Variation variation, Reached& reached) {
+  const auto headers = missing_type_headers(reached.device->outline, reached.names);
+  if (headers.empty()) return;
+  variation.epilogue = epilogue_including(headers, *reached.source);
+  try {
+    reached = reach_with(context, names, variation);
+  } catch (Rejection& rejection) {
+    // The source is sound, so the other names of a batch are tried again.
+    rejection.source_is_bad = false;
+    rejection.log += formatted("\nnote: {} is included after the source, for a type in the name",
+                               joined(headers, " and "));
+    throw;
+  }
 }
 
 NvrtcOutput Translator::compile(const ReadContext& context, const Reached& reached,

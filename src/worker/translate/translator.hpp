@@ -43,7 +43,9 @@ class Translator {
   Reached reach_with(const ReadContext& context, const std::vector<std::string>& names,
                      Variation& variation);
   void settle_host_macros(const ReadContext& context, const std::vector<std::string>& names,
-                          Variation variation, Reached& reached);
+                          Variation& variation, Reached& reached);
+  void add_type_headers(const ReadContext& context, const std::vector<std::string>& names,
+                        Variation variation, Reached& reached);
 
   Nvrtc nvrtc_;
   SourceReader reader_{nvrtc_};
