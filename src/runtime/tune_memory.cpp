@@ -4,6 +4,7 @@
 #include <cukiln/error.hpp>
 
 #include "driver/addresses.hpp"
+#include "driver/device.hpp"
 #include "runtime/access.hpp"
 #include "runtime/reach/pointer_search.hpp"
 #include "runtime/tune_compare.hpp"
@@ -31,13 +32,12 @@ std::vector<reach::Value> values_given_to(const Launch& launch) {
   return values;
 }
 
-// Whether a member points at `const` is not known, and a struct may have members for the host.
+// Whether a member points at `const` is not known, so only one that the GPU can't follow is safe.
 void refuse_host_memory(const std::vector<reach::StrayPointer>& strays) {
   for (const reach::StrayPointer& stray : strays) {
-    if (stray.is_const || stray.is_indirect || contains(stray.label, ".") ||
-        !driver::is_pageable_host_memory(stray.address)) {
-      continue;
-    }
+    if (stray.is_const || !driver::is_pageable_host_memory(stray.address)) continue;
+    const bool is_member = stray.is_indirect || contains(stray.label, ".");
+    if (is_member && !driver::describe(driver::current_device()).reads_pageable_memory) continue;
     throw ArgumentError(
         formatted("'{}' points at host memory, which tuning in place can't restore", stray.label));
   }

@@ -168,6 +168,24 @@ TEST_F(TuneArrays, ListsAndTablesOfIntegersAreFollowed) {
   EXPECT_EQ(target.download()[0], 0);
 }
 
+TEST_F(TuneArrays, HostMemoryThatTheKernelMayWriteIsRefused) {
+  struct TunedRow {
+    int* cells;
+  };
+  const auto code = program_of(Jit(test_options()), R"(
+struct TunedRow { int* cells; };
+__global__ void plain(int* cells) { *cells += 1; }
+__global__ void member(TunedRow row) { *row.cells += 1; })");
+  int on_host = 0;
+  const std::array arrays{ints_at(&on_host, 1)};
+  const auto plain = launch_of(code.kernel("plain"), {.arrays = arrays}, &on_host);
+  EXPECT_TRUE(throws<ArgumentError>([&] { tune_block(plain, 1); }, {"'cells' points at host"}));
+  if (on_gpu()) return;
+  const DeviceScope reads_host_memory(1);
+  const auto member = launch_of(code.kernel("member"), {}, TunedRow{&on_host});
+  EXPECT_TRUE(throws<ArgumentError>([&] { tune_block(member, 1); }, {"'row.cells' points at"}));
+}
+
 TEST_F(TuneArrays, AWinnerIsFoundAgainAtOtherAddresses) {
   const auto bump = pooled_program().kernel("bump");
   const auto timed = [&](const Buffer<int>& out) {
