@@ -34,6 +34,7 @@ block()
           ${beside_nvcc}
     PATHS /usr/local/cuda /opt/cuda /usr ${data_home}/cukiln/cuda
     PATH_SUFFIXES include targets/x86_64-linux/include targets/sbsa-linux/include
+                  nvidia/cu13/include
     VALIDATOR cukiln_check_cuda_headers
     DOC "The folder with cuda.h and nvrtc.h")
 endblock()

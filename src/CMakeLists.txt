@@ -18,8 +18,10 @@ set(internal_objects)
 foreach(part IN LISTS worker_parts runner_parts shared_parts api_parts)
   add_library(cukiln_${part} OBJECT ${${part}_sources})
   target_link_libraries(cukiln_${part} PRIVATE cukiln_private_headers)
-  target_compile_definitions(cukiln_${part} PRIVATE
-    CUKILN_BUILD_CUDA_INCLUDE_DIR="${CUKILN_CUDA_INCLUDE_DIR}")
+  if(NOT SKBUILD)  # pip's headers are in a temporary folder
+    target_compile_definitions(cukiln_${part} PRIVATE
+      CUKILN_BUILD_CUDA_INCLUDE_DIR="${CUKILN_CUDA_INCLUDE_DIR}")
+  endif()
   if(part IN_LIST shared_parts OR part IN_LIST api_parts)
     list(APPEND library_objects $<TARGET_OBJECTS:cukiln_${part}>)
   endif()

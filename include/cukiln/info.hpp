@@ -80,6 +80,8 @@ struct VariableInfo {
   std::size_t size = 0;
   /// As in `float [4]`; for a PTX source, as in `.f32`. Empty where it is unknown.
   std::string type{};
+  /// The type of the numbers that it consists of, if it is a number or an array of them.
+  Scalar scalar = Scalar::other;
 };
 
 /// A file of the user's that a compile read, or looked for and did not find.

@@ -64,6 +64,8 @@ class CUKILN_API Kernel {
 
   /// Starts a launch that is set up step by step.
   Launch prepare() const;
+  /// A launch with all of it set. The arguments are checked as by `launch_with`.
+  Launch prepare(const LaunchConfig& config, std::span<const Argument> args) const;
 
   /// Loads the code into the context now, and not at the first launch.
   /// A load waits for the kernels that are running there.

@@ -39,6 +39,8 @@ class CUKILN_API Module {
 
   /// The `__constant__`, `__device__` and `__managed__` variables; in PTX, `.const` and `.global`.
   std::vector<VariableInfo> variables() const;
+  /// One of them. Throws `ArgumentError`.
+  VariableInfo variable(std::string_view name) const;
   /// A variable's device address. A variable template goes by its arguments, as in `table<4>`.
   void* address(std::string_view name) const;
 

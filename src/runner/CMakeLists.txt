@@ -1,4 +1,6 @@
-find_package(nlohmann_json 3.11 REQUIRED)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json 3.11 REQUIRED)
+endif()
 
 # The runner compiles its own kernels at run time, so their text is part of the program.
 file(GLOB headers CONFIGURE_DEPENDS device/*.hpp device/*.cuh)

@@ -80,6 +80,14 @@ Kernel Kernel::specialize(const std::vector<std::string>& names,
 
 Launch Kernel::prepare() const { return detail::Access::make<Launch>(*this); }
 
+Launch Kernel::prepare(const LaunchConfig& config, std::span<const Argument> args) const {
+  if (args.size() != state_->params().size()) refuse_count(*state_, args.size());
+  Launch launch = prepare();
+  launch.set_config(config);
+  for (std::size_t at = 0; at < args.size(); ++at) launch.set_param(at, args[at]);
+  return launch;
+}
+
 void Kernel::load() const { state_->in(driver::ContextScope()); }
 
 CUfunc_st* Kernel::function() const {

@@ -6,6 +6,15 @@
 #include "runtime/variable_rule.hpp"
 
 namespace cukiln {
+namespace {
+
+VariableInfo info_of(const compile::Variable& variable) {
+  const compile::Type type = compile::declared_type_of(variable);
+  return {variable.name, variable.size, variable.type,
+          type.kind == compile::Type::Kind::number ? type.scalar : Scalar::other};
+}
+
+}  // namespace
 
 Kernel Module::kernel(std::string_view name) const {
   return detail::Access::make<Kernel>(state_->kernel(compile::canonical_name(name)));
@@ -28,9 +37,13 @@ std::string Module::cubin() const { return state_->artifact().cubin; }
 std::vector<VariableInfo> Module::variables() const {
   std::vector<VariableInfo> variables;
   for (const auto& variable : state_->artifact().variables) {
-    variables.push_back({variable.name, variable.size, variable.type});
+    variables.push_back(info_of(variable));
   }
   return variables;
+}
+
+VariableInfo Module::variable(std::string_view name) const {
+  return info_of(detail::variable_named(*state_, name));
 }
 
 void* Module::address(std::string_view name) const {

@@ -1,4 +1,6 @@
-find_package(CLI11 REQUIRED)
+if(NOT TARGET CLI11::CLI11)
+  find_package(CLI11 REQUIRED)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cukiln_cli ${sources})

@@ -1,0 +1,184 @@
+"""A source with its options."""
+
+from __future__ import annotations
+
+import os
+
+from . import _native
+from ._deduction import fitting_templates
+from ._errors import ArgumentError, UnavailableError
+from ._jit import Jit, default_jit
+from ._kernel import Kernel
+from ._module import Module
+from ._spelling import full_name, spell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, TypedDict
+
+    from typing_extensions import Unpack
+
+    from ._types import KernelName, StrPath, TemplateArgument
+
+    class Options(TypedDict, total=False):
+        arch: str | None
+        defines: Mapping[str, TemplateArgument] | Iterable[str]
+        include_dirs: StrPath | Iterable[StrPath]
+        options: str | Iterable[str]
+        headers: Mapping[str, str]
+        link: StrPath | Program | Iterable[StrPath | Program]
+        jit: Jit | None
+
+
+OPTIONS = ("arch", "defines", "include_dirs", "options", "headers", "link", "jit")
+
+
+class Program:
+    """CUDA C++ or PTX with its options. It compiles kernels on demand, and reads each file only once.
+
+    name: what messages call the code.
+    arch: as in "sm_90" or "sm_90a", with which it compiles where there is no GPU. By default, each GPU's own.
+    defines: macros, as in {"N": 4, "T": torch.float32, "FAST": None}.
+    include_dirs: folders of headers.
+    options: more of nvcc's options, as in "--use_fast_math".
+    headers: text that `#include` finds by its name, before any file.
+    link: code to link with: files of source, PTX or binaries, and other programs' sources.
+    jit: the caches and workers to use.
+    """
+
+    def __init__(self, code: str | bytes, *, name: str = "program.cu", **options: Unpack[Options]) -> None:
+        if not isinstance(code, (str, bytes)):
+            raise ArgumentError(f"Program takes the code itself, but got {code!r}; for a file, use Program.from_file")
+        self._open(name, code.encode(errors="surrogateescape") if isinstance(code, str) else code, options, os.getcwd())
+
+    @classmethod
+    def from_file(cls, path: StrPath, **options: Unpack[Options]) -> Program:
+        """Reads the file now. Its quoted includes are looked up beside it first."""
+        program = cls.__new__(cls)
+        program._open(os.path.join(os.getcwd(), path), None, options, os.getcwd())
+        return program
+
+    def kernel(self, name: str, /, *args: TemplateArgument, **named: TemplateArgument) -> Kernel:
+        """A kernel by its C++ name, as in "add" or "fill<float, 7>". It raises `CompileError`.
+
+        Template arguments may follow, by position or by name: dtypes, numbers, or C++ text. Type parameters that
+        are left out are deduced from the arguments of each launch, which then compiles what it needs.
+        """
+        recipe = _kernel_of, (self, name, args, named)
+        text = full_name((name, *args))
+        infos = self._open_templates(name, 0 if named else len(args))
+        if named and not infos:
+            self._compiler().kernel(name)  # It raises for a name that is no kernel at all.
+            raise ArgumentError(f"{name} has no template parameter '{next(iter(named))}' to give")
+        if not infos:
+            return Kernel(self, recipe, self._compiler().kernel(text))
+        if not args and not named and (plain := self._plain_kernel(name)):
+            return Kernel(self, recipe, plain)
+        try:
+            templates = fitting_templates(name, infos, args, named)
+        except ArgumentError:
+            if named or len(self._open_templates(name, 0)) == len(infos):
+                raise
+            return Kernel(self, recipe, self._compiler().kernel(text))  # An overload with fewer parameters.
+        if len(templates) == 1 and templates[0].is_complete:
+            return Kernel(self, recipe, self._compiler().kernel(templates[0].name_for(())))
+        return Kernel(self, recipe, None, templates)
+
+    def prefetch(self, names: Iterable[KernelName], progress: Callable[[int], object] | None = None) -> list[Kernel]:
+        """Compiles many kernels on all cores, and returns them in order. `progress` is told how many are done.
+
+        Each name has all its template arguments: "fill<float, 7>", or ("fill", torch.float32, 7).
+        """
+        texts = [full_name(name) for name in _listed(names)]
+        codes = self._compiler().prefetch(texts, progress)
+        return [Kernel(self, (_kernel_of, (self, text, (), {})), code) for text, code in zip(texts, codes, strict=True)]
+
+    def module(self, names: Iterable[KernelName] = ()) -> Module:
+        """One module for these kernels, which then share variables. With none, its variables are the program's."""
+        texts = [full_name(name) for name in _listed(names)]
+        return Module(self, (Program.module, (self, texts)), self._compiler().module(texts))
+
+    def constant(self, expression: str) -> int | float:
+        """The value of a constant expression, such as "sizeof(Tile<128>)". It needs no GPU."""
+        compiler = self._compiler()
+        for read in (compiler.integer_constant, compiler.unsigned_constant):
+            try:
+                return read(expression)
+            except ArgumentError:
+                pass  # The value is of another type, and is compiled only once.
+        return compiler.real_constant(expression)
+
+    @property
+    def arch(self) -> str:
+        """The architecture that kernels are compiled for first."""
+        return self._compiler().arch
+
+    def __repr__(self) -> str:
+        return f"<cukiln.Program {self._state[0]}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._state
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._open(*state)
+
+    def __deepcopy__(self, memo: object) -> Program:
+        return self
+
+    def _open(self, name: str, code: bytes | None, options: Options, base_dir: str) -> None:
+        if unknown := options.keys() - OPTIONS:
+            raise TypeError(f"a program has no option '{unknown.pop()}'; it has {', '.join(OPTIONS)}")
+        self.jit = options.get("jit") or default_jit()
+        arch = options.get("arch") or ""
+        headers = dict(options.get("headers") or {})
+        lists: Any = {key: _listed(options.get(key)) for key in ("include_dirs", "options", "link")}
+        defines = _macros(options.get("defines"))
+        self._state = name, code, {"arch": arch, "defines": defines, "headers": headers, "jit": self.jit, **lists}, base_dir
+
+        pairs = list(headers.items())
+        self._source = _native.Source.file(name, pairs) if code is None else _native.Source.text(name, code, pairs)
+        self._options = _native.ProgramOptions(arch, defines, lists["include_dirs"], lists["options"])
+        self._options.base_dir = base_dir
+        for linked in lists["link"]:
+            self._options.link(linked._source if isinstance(linked, Program) else linked)
+        self._templates: dict[tuple[str, int], list[_native.TemplateInfo]] = {}
+        self._made: list[_native.Program] = []
+        if arch:
+            self._compiler()
+
+    def _compiler(self) -> _native.Program:
+        """It is made late, since asking for the GPU's architecture starts CUDA, and a later fork could not use it."""
+        if not self._made:
+            self._made.append(self.jit._native.program(self._source, self._options))
+        return self._made[0]  # If threads made one each, all use the first.
+
+    def _plain_kernel(self, name: str) -> _native.Kernel | None:
+        """A template may share its name with a kernel that is none."""
+        codes = self._compiler().module([]).kernels()
+        return next((code for code in codes if code.info.name == name), None)
+
+    def _open_templates(self, name: str, given: int) -> list[_native.TemplateInfo]:
+        if (name, given) not in self._templates:
+            try:
+                self._templates[name, given] = self._compiler().open_templates(name, given)
+            except UnavailableError:
+                if not given:
+                    raise
+                return []  # A pack may have the specialization alone.
+        return self._templates[name, given]
+
+
+def _kernel_of(program: Program, name: str, args: tuple[Any, ...], named: dict[str, Any]) -> Kernel:
+    return program.kernel(name, *args, **named)
+
+
+def _listed(items: Any) -> list[Any]:
+    """One item may stand for a list of one."""
+    return [items] if isinstance(items, (str, os.PathLike, Program)) else list(items or ())
+
+
+def _macros(defines: Any) -> list[str]:
+    if not hasattr(defines, "items"):
+        return _listed(defines)
+    return [name if value is None else f"{name}={spell(value)}" for name, value in defines.items()]

@@ -1,0 +1,143 @@
+#include "interpreter.hpp"
+
+#include <unistd.h>
+
+#include <cukiln/error.hpp>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace cukiln::python {
+namespace {
+
+thread_local PyThreadState* released_thread = nullptr;
+thread_local std::atomic<bool>* shared_interrupt = nullptr;
+
+struct LogMessage {
+  LogLevel level;
+  std::string text;
+  LogMessage* older = nullptr;
+};
+
+// A list with no lock, which a fork can't leave locked.
+std::atomic<LogMessage*> newest_message = nullptr;
+
+void take_gil_back() {
+  PyThreadState* thread = std::exchange(released_thread, nullptr);
+  stopping_at_exit([&] { PyEval_RestoreThread(thread); });
+}
+
+// The library's messages name C++'s ways around the argument check.
+std::string in_python_terms(std::string_view message) {
+  return replaced(replaced(message, "the check with void*", "the check with cukiln.pointer(array)"),
+                  "the check with Argument::bytes", "the check with bytes");
+}
+
+template <class... Handles>
+void set_error(const char* kind, std::string_view message, const Handles&... details) {
+  const nb::handle type = from_package("cukiln._errors", kind);
+  PyErr_SetObject(type.ptr(), call(type, text(message), details...).ptr());
+}
+
+void translate(const std::exception_ptr& exception) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const CompileError& error) {
+    set_error("CompileError", error.what(), text(error.log()));
+  } catch (const DriverError& error) {
+    set_error("DriverError", error.what(), text(error.call()), nb::int_(error.code()),
+              nb::bool_(error.sticky()));
+  } catch (const ArgumentError& error) {
+    set_error("ArgumentError", in_python_terms(error.what()));
+  } catch (const UnavailableError& error) {
+    set_error("UnavailableError", error.what());
+  } catch (const Error& error) {
+    set_error("Error", error.what());
+  }
+}
+
+}  // namespace
+
+void sleep_forever() {
+  while (true) ::pause();
+}
+
+nb::handle from_package(const char* module, const char* name) {
+  return nb::getattr(nb::module_::import_(module), name).release();
+}
+
+nb::str text(std::string_view bytes) {
+  PyObject* result =
+      PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace");
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(result);
+}
+
+std::string str_of(nb::handle object) { return nb::str(object).c_str(); }
+
+GilReleased::GilReleased() { released_thread = PyEval_SaveThread(); }
+GilReleased::~GilReleased() { take_gil_back(); }
+
+GilHeld::GilHeld() : is_python_thread_(released_thread != nullptr) {
+  if (is_python_thread_) {
+    take_gil_back();
+  } else {
+    if (Py_IsInitialized() == 0) sleep_forever();
+    state_ = stopping_at_exit(PyGILState_Ensure);
+  }
+}
+
+GilHeld::~GilHeld() {
+  if (is_python_thread_) {
+    released_thread = PyEval_SaveThread();
+  } else {
+    PyGILState_Release(state_);
+  }
+}
+
+void keep_log_message(LogLevel level, std::string_view message) {
+  auto* kept = new LogMessage{level, std::string(message), newest_message};
+  while (!newest_message.compare_exchange_weak(kept->older, kept)) {
+  }
+}
+
+void deliver_log() {
+  if (newest_message.load(std::memory_order_relaxed) == nullptr) return;
+  std::vector<std::unique_ptr<LogMessage>> messages;
+  for (LogMessage* it = newest_message.exchange(nullptr); it != nullptr; it = it->older) {
+    messages.emplace_back(it);
+  }
+  const nb::handle log = from_package("cukiln._log", "log");
+  for (auto it = messages.rbegin(); it != messages.rend(); ++it) {
+    call(log, nb::int_(static_cast<int>((*it)->level)), text((*it)->text));
+  }
+}
+
+void share_interrupts(std::atomic<bool>* flag) { shared_interrupt = flag; }
+
+void check_for_interrupt() {
+  if (shared_interrupt != nullptr && *shared_interrupt) throw CancelledError("interrupted");
+  if (released_thread == nullptr) return;
+  const GilHeld gil;
+  try {
+    deliver_log();
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  } catch (const nb::python_error&) {
+    if (shared_interrupt != nullptr) *shared_interrupt = true;
+    throw;
+  }
+}
+
+void set_python_error(const std::exception_ptr& exception) noexcept try {
+  translate(exception);
+} catch (nb::python_error& error) {
+  error.restore();
+} catch (const std::bad_alloc&) {
+  PyErr_NoMemory();
+} catch (const std::exception& error) {
+  PyErr_SetString(PyExc_RuntimeError, error.what());
+}
+
+}  // namespace cukiln::python

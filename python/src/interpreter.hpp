@@ -1,0 +1,107 @@
+// Leaving the interpreter for the library, and coming back: the GIL, Ctrl-C, the log and errors.
+#pragma once
+
+#include <cxxabi.h>
+#include <nanobind/nanobind.h>
+
+#include <array>
+#include <atomic>
+#include <cukiln/log.hpp>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace cukiln::python {
+
+namespace nb = nanobind;
+
+[[noreturn]] void sleep_forever();
+
+/// At exit, Python before 3.14 ends a daemon thread that wants the GIL by unwinding its stack,
+/// which would run our destructors without the GIL, or abort. Such a thread stops here instead.
+template <class Step>
+auto stopping_at_exit(const Step& step) {
+  try {
+    return step();
+  } catch (const abi::__forced_unwind&) {
+    sleep_forever();
+  }
+}
+
+/// Calls Python code with `nb::handle`s. Throws `nb::python_error`.
+template <class... Handles>
+nb::object call(nb::handle function, const Handles&... handles) {
+  const std::array<PyObject*, sizeof...(Handles)> args{handles.ptr()...};
+  PyObject* result = stopping_at_exit(
+      [&] { return PyObject_Vectorcall(function.ptr(), args.data(), args.size(), nullptr); });
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
+/// Something of one of the package's Python modules. It is never freed, so a static may hold it.
+nb::handle from_package(const char* module, const char* name);
+
+/// Bytes that are no UTF-8, as from a source in another encoding, are replaced.
+nb::str text(std::string_view bytes);
+std::string str_of(nb::handle object);
+
+class GilReleased {
+ public:
+  GilReleased();
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+  ~GilReleased();
+};
+
+/// For a callback from the library, on a thread in `GilReleased` or on one of the library's own.
+class GilHeld {
+ public:
+  GilHeld();
+  GilHeld(const GilHeld&) = delete;
+  GilHeld& operator=(const GilHeld&) = delete;
+  ~GilHeld();
+
+ private:
+  bool is_python_thread_;
+  PyGILState_STATE state_{};
+};
+
+/// For `JitOptions::log`. The library's threads must never wait for the GIL, since its holder may
+/// be waiting for them, so a message is kept until a Python thread passes it to `logging`.
+void keep_log_message(LogLevel level, std::string_view message);
+void deliver_log();
+
+/// For `JitOptions::while_waiting`: it throws what a signal's handler raises.
+void check_for_interrupt();
+/// While the flag is set, `check_for_interrupt` throws `CancelledError` on this thread. An
+/// interrupt of this thread sets it, and so reaches the other threads that share it. It may be
+/// null.
+void share_interrupts(std::atomic<bool>* flag);
+
+/// Every call of the library that may wait or log goes through here.
+template <class Work>
+auto without_gil(const Work& work) {
+  const auto released = [&] {
+    try {
+      const GilReleased gil;
+      return work();
+    } catch (...) {
+      deliver_log();
+      throw;
+    }
+  };
+  if constexpr (std::is_void_v<decltype(work())>) {
+    released();
+    deliver_log();
+  } else {
+    auto result = released();
+    deliver_log();
+    return result;
+  }
+}
+
+/// Sets Python's error from any exception.
+void set_python_error(const std::exception_ptr& exception) noexcept;
+
+}  // namespace cukiln::python

@@ -1,0 +1,197 @@
+#include "operands.hpp"
+
+#include <cmath>
+#include <cukiln/error.hpp>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace cukiln::python {
+namespace {
+
+template <class T>
+T checked(T result) {
+  if (result == static_cast<T>(-1) && PyErr_Occurred() != nullptr) throw nb::python_error();
+  return result;
+}
+
+// The legacy default stream has two handles: null, and `CU_STREAM_LEGACY`.
+bool is_same_stream(Stream a, Stream b) {
+  const auto number = [](Stream it) {
+    return std::max<std::uintptr_t>(reinterpret_cast<std::uintptr_t>(it), 1);
+  };
+  return number(a) == number(b);
+}
+
+}  // namespace
+
+Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stream)
+    : stream_(stream), is_stream_chosen_(stream.has_value()) {
+  arguments_.assign(values.size(), Argument(0));
+  types_.resize(values.size());
+  arrays_.reserve(values.size());
+  std::size_t position = 0;
+  try {
+    for (; position < values.size(); ++position) read(position, values[position]);
+    for (const ArrayArgument& given : postponed_) {
+      position = given.position;
+      read_array_now(given);
+    }
+  } catch (Unsuitable& problem) {
+    throw UnsuitableAt{position, std::move(problem.got)};
+  }
+  // Their framework would not know that the kernel still uses them.
+  if (!postponed_.empty() && !is_stream_chosen_) must_wait_ = true;
+
+  if (stream_ || device_ >= 0) return;
+  // Addresses in structs and variables may still be those of a framework's arrays.
+  static const nb::handle ask = from_package("cukiln._frameworks", "current_device_and_stream");
+  const nb::object answer = call(ask);
+  device_ = nb::cast<int>(answer[0]);
+  stream_ = reinterpret_cast<Stream>(nb::cast<std::uintptr_t>(answer[1]));
+}
+
+inline void Operands::set(std::size_t position, const Argument& argument, Scalar type,
+                          bool is_array) {
+  arguments_[position] = argument;
+  types_[position] = static_cast<char>(static_cast<char>(type) | (is_array ? kIsArray : 0));
+}
+
+void Operands::read(std::size_t position, nb::handle value) {
+  PyObject* object = value.ptr();
+  if (PyLong_CheckExact(object)) return read_integer(position, value, Scalar::int64);
+  if (PyFloat_CheckExact(object)) return set(position, PyFloat_AS_DOUBLE(object), Scalar::float64);
+  const ValueType type = value_type_of(value);
+  switch (type.kind) {
+    case ValueType::Kind::array:
+      return add_array({position, value, type});
+    case ValueType::Kind::null:
+      return set(position, nullptr, Scalar::other);
+    case ValueType::Kind::boolean:
+      return set(position, checked(PyObject_IsTrue(object)), Scalar::boolean);
+    case ValueType::Kind::integer:
+      return read_integer(position, nb::int_(value), type.scalar);
+    case ValueType::Kind::real:
+      return set(position, checked(PyFloat_AsDouble(object)), type.scalar);
+    case ValueType::Kind::complex: {
+      const Py_complex number = PyComplex_AsCComplex(object);
+      complex_.push_back({position, {checked(number.real), number.imag}});
+      return set(position, 0, type.scalar);
+    }
+    case ValueType::Kind::pointer:
+      return read_pointer(position, value);
+    case ValueType::Kind::other:
+      return read_other(position, value);
+  }
+}
+
+void Operands::read_integer(std::size_t position, nb::handle value, Scalar type) {
+  int overflow = 0;
+  const std::int64_t number = checked(PyLong_AsLongAndOverflow(value.ptr(), &overflow));
+  if (overflow == 0) return set(position, number, type);
+  // As an `unsigned long long`, it would pass for an address.
+  const unsigned long large = PyLong_AsUnsignedLong(value.ptr());
+  if (PyErr_Occurred() == nullptr) return set(position, large, Scalar::uint64);
+  PyErr_Clear();
+  throw Unsuitable{"an integer of more than 64 bits"};
+}
+
+void Operands::read_pointer(std::size_t position, nb::handle wrapper) {
+  const nb::object target = wrapper.attr("target");
+  const nb::object element = wrapper.attr("element");
+  owners_.insert(owners_.end(), {target, element});
+  const Element* chosen = element.is_none() ? nullptr : nb::cast<const Element*>(element);
+  if (nb::isinstance<nb::int_>(target)) {
+    const auto* address = reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(target));
+    if (chosen == nullptr) return set(position, address, Scalar::other, true);
+    return set(position, chosen->pointer(address), chosen->scalar(), true);
+  }
+  const ValueType type = value_type_of(target);
+  if (type.kind != ValueType::Kind::array) return read(position, target);
+  ArrayArgument given{position, target, type, nb::cast<bool>(wrapper.attr("is_strided"))};
+  if (!nb::cast<bool>(wrapper.attr("keeps_dtype"))) given.element = chosen;
+  add_array(given);
+}
+
+void Operands::read_other(std::size_t position, nb::handle value) {
+  static const nb::handle convert = from_package("cukiln._arguments", "convert");
+  const nb::object result = owners_.emplace_back(call(convert, value));
+  if (nb::isinstance<nb::str>(result)) throw Unsuitable{str_of(result)};
+  if (!nb::isinstance<nb::tuple>(result)) return read(position, result);
+  const auto bytes = nb::cast<nb::bytes>(result[0]);
+  set(position,
+      result[1].is_none()
+          ? Argument::bytes(bytes.data(), bytes.size())
+          : Argument::record(bytes.data(), nb::cast<const Element&>(result[1]).layout()),
+      Scalar::other);
+}
+
+void Operands::add_array(const ArrayArgument& given) {
+  if (given.type.stream_source() == nullptr) return postponed_.push_back(given);
+  read_array_now(given);
+  if (!is_stream_chosen_) follow_stream_of(given.type);
+}
+
+void Operands::read_array_now(const ArrayArgument& given) {
+  Array array = read_array(given.value, given.type, stream());
+  const int device = array.tensor.device.device_id;
+  if (device_ >= 0 && device != device_) {
+    throw Unsuitable{
+        formatted("an array on GPU {}, and another argument is on GPU {}", device, device_)};
+  }
+  device_ = device;
+  const DeviceArray& extent =
+      arrays_.emplace_back(checked_extent(given.value, given.type, array, given.may_be_strided));
+  if (array.is_read_only) read_only_.push_back(given.position);
+  if (array.owner) owners_.push_back(std::move(array.owner));
+
+  const void* address = array.first_element();
+  if (const Element* element = given.element.value_or(array.element)) {
+    set(given.position, element->pointer(address), element->scalar(), true);
+    if (element->scalar() != extent.dtype) arrays_.back() = {extent.start, extent.bytes};
+  } else if (given.element) {
+    set(given.position, address, Scalar::other, true);
+  } else if (extent.dtype != Scalar::other) {
+    set(given.position, Argument::pointer(address, extent.dtype), extent.dtype, true);
+  } else {
+    throw Unsuitable{"an array whose dtype can't be checked; pass cukiln.pointer(array)"};
+  }
+}
+
+void Operands::follow_stream_of(const ValueType& type) {
+  if (std::exchange(last_stream_source_, type.stream_source()) == type.stream_source()) return;
+  const Stream current = current_stream(type, device_);
+  if (!stream_) {
+    stream_ = current;
+  } else if (!is_same_stream(*stream_, current)) {
+    other_streams_.push_back(current);
+    must_wait_ = true;
+  }
+}
+
+void Operands::fit_to(const Kernel& kernel) {
+  if (read_only_.empty() && complex_.empty()) return;
+  const std::vector<ParamInfo>& params = kernel.info().params;
+  if (params.size() != arguments_.size()) return;  // the library refuses that
+  for (const std::size_t position : read_only_) {
+    if (!params[position].is_pointer || params[position].is_const) continue;
+    throw UnsuitableAt{
+        position, "a read-only array; if the kernel only reads it, declare the parameter const"};
+  }
+  static const Element single("complex64");
+  static const Element twice("complex128");
+  for (Complex& number : complex_) {
+    if (params[number.position].size != sizeof number.rounded) {
+      arguments_[number.position] = Argument::record(&number.value, twice.layout());
+      continue;
+    }
+    number.rounded = std::complex<float>(number.value);
+    if (std::isinf(number.rounded.real()) != std::isinf(number.value.real()) ||
+        std::isinf(number.rounded.imag()) != std::isinf(number.value.imag())) {
+      throw UnsuitableAt{number.position, "a complex number that is too large for it"};
+    }
+    arguments_[number.position] = Argument::record(&number.rounded, single.layout());
+  }
+}
+
+}  // namespace cukiln::python

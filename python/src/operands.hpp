@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstddef>
+#include <cukiln/buffer.hpp>
+#include <cukiln/device.hpp>
+#include <cukiln/kernel.hpp>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "array.hpp"
+
+namespace cukiln::python {
+
+/// Thrown for an argument that the binding refuses. The caller knows the parameter's name.
+struct UnsuitableAt {
+  std::size_t position;
+  std::string got;
+};
+
+/// The Python arguments of one call as the library's, with the GPU and the stream that they ask
+/// for. The arguments must outlive it.
+class Operands {
+ public:
+  /// `stream` is the one that the caller chose, if any. Throws `UnsuitableAt`.
+  Operands(std::span<PyObject* const> values, std::optional<Stream> stream);
+
+  /// A byte for each argument: its `Scalar`, plus `kIsArray`.
+  std::string_view types() const { return {types_.data(), types_.size()}; }
+  static constexpr char kIsArray = 0x40;
+
+  /// Makes the checks and conversions that depend on the parameters. Throws `UnsuitableAt`.
+  void fit_to(const Kernel& kernel);
+
+  std::span<const Argument> arguments() const { return arguments_; }
+  std::span<const DeviceArray> arrays() const { return arrays_; }
+  Stream stream() const { return stream_.value_or(nullptr); }
+  /// -1 if no argument says.
+  int device() const { return device_; }
+
+  /// Calls `work` on the GPU of the arrays. If they are in use on other streams than `stream()`, it
+  /// waits for those before, and for `stream()` after. It needs no GIL.
+  template <class Work>
+  void run(const Work& work) const {
+    std::optional<DeviceScope> scope;
+    if (device_ >= 0) scope.emplace(device_);
+    for (const Stream other : other_streams_) synchronize(other);
+    work();
+    if (must_wait_) synchronize(stream());
+  }
+
+ private:
+  /// An array, with what `cukiln.pointer` and `cukiln.strided` said of it.
+  struct ArrayArgument {
+    std::size_t position;
+    nb::handle value;
+    ValueType type;
+    bool may_be_strided = false;
+    /// Null in it means `void`.
+    std::optional<const Element*> element{};
+  };
+  struct Complex {
+    std::size_t position;
+    std::complex<double> value;
+    std::complex<float> rounded{};
+  };
+
+  void read(std::size_t position, nb::handle value);
+  void read_integer(std::size_t position, nb::handle value, Scalar type);
+  void read_pointer(std::size_t position, nb::handle wrapper);
+  void read_other(std::size_t position, nb::handle value);
+  void add_array(const ArrayArgument& given);
+  void read_array_now(const ArrayArgument& given);
+  void follow_stream_of(const ValueType& type);
+  void set(std::size_t position, const Argument& argument, Scalar type, bool is_array = false);
+
+  // The lists of a usual call fit here, so that it allocates nothing.
+  alignas(std::max_align_t) std::array<std::byte, 2048> space_;
+  std::pmr::monotonic_buffer_resource memory_{space_.data(), space_.size()};
+  std::pmr::vector<Argument> arguments_{&memory_};
+  std::pmr::vector<char> types_{&memory_};
+  std::pmr::vector<DeviceArray> arrays_{&memory_};
+  std::vector<nb::object> owners_;
+  /// Those of frameworks with no current stream. They are read once the stream is known.
+  std::vector<ArrayArgument> postponed_;
+  std::vector<std::size_t> read_only_;
+  std::vector<Complex> complex_;
+
+  int device_ = -1;
+  std::optional<Stream> stream_;
+  bool is_stream_chosen_;
+  const void* last_stream_source_ = nullptr;
+  std::vector<Stream> other_streams_;
+  bool must_wait_ = false;
+};
+
+}  // namespace cukiln::python
