@@ -190,6 +190,8 @@ Settings read_settings(const JitOptions& options) {
   }
   settings.library_folders = folders_in("LD_LIBRARY_PATH");
   settings.program_folders = program_folders();
+  if (auto folder = path_setting({}, "TMPDIR"); !folder.empty())
+    settings.temporary_folder = std::move(folder);
   settings.compile_timeout = options.compile_timeout;
   settings.compile_memory_bytes = options.compile_memory_bytes;
   settings.max_modules = options.max_modules;

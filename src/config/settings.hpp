@@ -47,6 +47,8 @@ struct Settings {
   /// `LD_LIBRARY_PATH`; and `PATH`, after the folder of the running program.
   std::vector<std::filesystem::path> library_folders;
   std::vector<std::filesystem::path> program_folders;
+  /// `TMPDIR`, for NVRTC's bundled headers when the disk cache can't hold them.
+  std::filesystem::path temporary_folder = "/tmp";
   /// If set, the worker is looked for nowhere else.
   std::filesystem::path worker;
   std::chrono::milliseconds compile_timeout{};

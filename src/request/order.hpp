@@ -16,15 +16,6 @@ namespace cukiln::compile {
 
 inline std::string worker_greeting() { return std::string("cukiln-worker ").append(build_id()); }
 
-/// The disk cache, where a worker keeps the steps of a compile that a later one can start from.
-struct CacheFolder {
-  std::string path;
-  std::uint64_t max_bytes = 0;
-  bool is_default = false;
-
-  static auto fields(auto& self) { return std::tie(self.path, self.max_bytes, self.is_default); }
-};
-
 struct Order {
   Toolchain toolchain;
   Recipe recipe;
@@ -33,6 +24,7 @@ struct Order {
   std::vector<SeenFile> snapshot;
   /// More orders for this recipe are likely, so a precompiled header may pay.
   bool expect_more = false;
+  /// Where a worker keeps the steps of a compile that a later one can start from.
   std::optional<CacheFolder> cache{};
 
   static auto fields(auto& self) {

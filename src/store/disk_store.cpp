@@ -6,7 +6,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <stdexcept>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "store/folder.hpp"
@@ -33,6 +37,25 @@ void publish(const fs::path& path, std::string_view bytes, mode_t folder_mode) {
   make_folders(path.parent_path(), folder_mode);
   write_atomically(path, bytes, folder_mode & kFileBits);
   ::chmod(path.c_str(), folder_mode & kFileBits);
+}
+
+// False if the holder seems to be stopped.
+bool wait_for_turn(LockFile& lock, const Digest& key) {
+  for (int tries = 0; tries < 3000; ++tries) {
+    if (lock.try_take(key)) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return false;
+}
+
+// Returns the bytes that the folder holds.
+std::uint64_t set_modes_within(const fs::path& folder, mode_t folder_mode) {
+  std::uint64_t bytes = 0;
+  for (const auto& item : fs::recursive_directory_iterator(folder)) {
+    ::chmod(item.path().c_str(), item.is_directory() ? folder_mode : folder_mode & kFileBits);
+    if (!item.is_directory()) bytes += item.file_size();
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -89,6 +112,37 @@ std::optional<fs::path> DiskStore::keep_source(const Digest& key,
 } catch (const std::system_error& error) {
   warn_once(error.what());
   return std::nullopt;
+}
+
+void DiskStore::keep_headers(const Digest& key, const std::function<bool()>& is_intact,
+                             const std::function<void(const fs::path&)>& fill) const {
+  const mode_t mode = make_root();  // first, or another user could make it after the check
+  if (!is_trusted()) throw std::runtime_error("another user owns it, or anyone can write to it");
+  LockFile lock(options_.folder, mode & kFileBits);
+  const bool has_turn = wait_for_turn(lock, key);
+  if (is_intact()) return;
+
+  const fs::path folder = headers_path(options_.folder, key);
+  const std::string prefix = folder.string().append(AtomicFile::kTemporaryMark);
+  make_folders(folder.parent_path(), mode);
+  std::error_code ignored;
+  for (const auto& item : fs::directory_iterator(folder.parent_path())) {
+    // A process that was killed left it.
+    if (has_turn && item.path().native().starts_with(prefix)) fs::remove_all(item.path(), ignored);
+  }
+  std::string unfinished = prefix + "XXXXXX";
+  if (::mkdtemp(unfinished.data()) == nullptr) throw_errno("cannot create " + unfinished);
+  try {
+    ::chmod(unfinished.c_str(), mode);
+    fill(unfinished);
+    const std::uint64_t bytes = set_modes_within(unfinished, mode);
+    fs::remove_all(folder);
+    fs::rename(unfinished, folder);
+    add_usage(lock, bytes);
+  } catch (...) {
+    fs::remove_all(unfinished, ignored);
+    throw;
+  }
 }
 
 bool DiskStore::is_trusted() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cukiln/source.hpp>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -36,8 +37,16 @@ class DiskStore : public Store {
   std::optional<std::filesystem::path> keep_source(const Digest& key,
                                                    const std::vector<Header>& files) const;
 
- private:
+  /// Takes the turn for `key` and, unless `is_intact` then says that there is no need, replaces the
+  /// folder `headers_path` with what `fill` writes into an empty one. It is evicted and cleared
+  /// file by file, so a reader must check what it read. Throws `std::runtime_error`.
+  void keep_headers(const Digest& key, const std::function<bool()>& is_intact,
+                    const std::function<void(const std::filesystem::path&)>& fill) const;
+
+  /// False for a folder that this store will neither read nor write.
   bool is_trusted() const;
+
+ private:
   mode_t make_root() const;
   void add_usage(const LockFile& lock, std::uint64_t bytes) const;
   void evict(const LockFile& lock) const;

@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kEntrySuffix = ".entry";
 constexpr std::string_view kSourceSuffix = ".source";
+constexpr std::string_view kHeadersSuffix = ".headers";
 
 fs::path path_with(const fs::path& root, const Digest& key, std::string_view suffix) {
   std::string name = key.hex();
@@ -39,15 +40,18 @@ std::optional<StoredFile> identify(const fs::path& path) {
   StoredFile file{path, std::nullopt, static_cast<std::uint64_t>(status.st_size),
                   status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
   const auto suffix = std::string_view(name).substr(32);
+  const auto is_unfinished = [&](std::string_view kind) {
+    return suffix.starts_with(std::string(kind).append(AtomicFile::kTemporaryMark));
+  };
   if (suffix == kEntrySuffix) {
     file.key = Digest{*high, *low};
-  } else if (suffix == kSourceSuffix) {
+  } else if (suffix == kSourceSuffix || suffix == kHeadersSuffix || is_unfinished(kHeadersSuffix)) {
     for_each_in<fs::recursive_directory_iterator>(path, [&](const fs::path& part) {
       if (::lstat(part.c_str(), &status) == 0) {
         file.bytes += static_cast<std::uint64_t>(status.st_size);
       }
     });
-  } else if (!suffix.starts_with(std::string(kEntrySuffix).append(AtomicFile::kTemporaryMark))) {
+  } else if (!is_unfinished(kEntrySuffix)) {
     return std::nullopt;
   }
   return file;
@@ -61,6 +65,10 @@ fs::path entry_path(const fs::path& root, const Digest& key) {
 
 fs::path source_path(const fs::path& root, const Digest& key) {
   return path_with(root, key, kSourceSuffix);
+}
+
+fs::path headers_path(const fs::path& root, const Digest& key) {
+  return path_with(root, key, kHeadersSuffix);
 }
 
 std::vector<StoredFile> list_files(const fs::path& root) {

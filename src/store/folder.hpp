@@ -3,7 +3,8 @@
 //   cukiln.lock                    the locks, and the count of bytes in use
 //   XX/<32 digits>.entry           an envelope; XX is its key's first two digits
 //   XX/<32 digits>.source/...      a source that was given as text, for debuggers
-//   XX/<32 digits>.entry.tmp-...   an entry that is being written
+//   XX/<32 digits>.headers/...     the headers that came out of one build of the compiler
+//   XX/<32 digits>.entry.tmp-...   an entry that is being written; likewise .headers.tmp-...
 #pragma once
 
 #include <cstdint>
@@ -17,6 +18,7 @@ namespace cukiln::store {
 
 std::filesystem::path entry_path(const std::filesystem::path& root, const Digest& key);
 std::filesystem::path source_path(const std::filesystem::path& root, const Digest& key);
+std::filesystem::path headers_path(const std::filesystem::path& root, const Digest& key);
 
 struct StoredFile {
   std::filesystem::path path;

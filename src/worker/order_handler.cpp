@@ -11,6 +11,7 @@
 #include "worker/describe/describe.hpp"
 #include "worker/interference.hpp"
 #include "worker/linking.hpp"
+#include "worker/missing_headers.hpp"
 #include "worker/translate/compile_cuda.hpp"
 
 namespace cukiln::compile {
@@ -55,32 +56,70 @@ Order order_for_input(Order order, const Linked& input) {
 }  // namespace
 
 Reply OrderHandler::handle(const Order& order) {
+  const auto& bundle = order.toolchain.bundle;
+  if (!bundle || (order.recipe.is_ptx && order.recipe.links.empty()))
+    return reply_for(attempt(order));
+  BundledHeaders& headers = bundle_ ? *bundle_ : bundle_.emplace(*bundle);
+  try {
+    return reply_for(attempt_with(headers, order));
+  } catch (const UnavailableError& error) {
+    // Many kernels need none of them. But `__has_include` now differs, so nothing may be cached.
+    Attempt bare = attempt(headers.left_out_of(order));
+    bare.artifact.is_reproducible = false;
+    bare.reply.notes.emplace_back(error.what());
+    if (bare.reply.outcome == Reply::Outcome::rejected)
+      bare.reply.message += formatted("\nnote: {}", error.what());
+    return reply_for(std::move(bare));
+  }
+}
+
+Reply OrderHandler::reply_for(Attempt done) {
+  if (done.reply.outcome == Reply::Outcome::built) done.reply.artifact = encode(done.artifact);
+  return std::move(done.reply);
+}
+
+// Throws `UnavailableError` if the headers can be kept nowhere.
+OrderHandler::Attempt OrderHandler::attempt_with(BundledHeaders& headers, const Order& order) {
+  const auto unpack = [&](const std::string& folder) {
+    return translator(order.toolchain).nvrtc().unpack_headers(folder);
+  };
+  while (true) {
+    if (headers.seem_installed()) {
+      const Order redirected = headers.redirected(order);
+      Attempt done = attempt(redirected);
+      if (headers.confirm(done.artifact.inputs, Roots(redirected.recipe, redirected.toolchain)))
+        return done;
+    }
+    headers.install(unpack);
+  }
+}
+
+OrderHandler::Attempt OrderHandler::attempt(const Order& order) {
   HeaderFiles files(order, toolkit_);
-  Reply reply = build(order, files);
+  Artifact artifact;
+  Reply reply = build(order, files, artifact);
   if (const auto& error = files.read_error()) {
     reply = Reply::failure(Reply::Outcome::rejected, "error: " + *error);
     reply.source_is_bad = true;
   }
-  if (reply.outcome != Reply::Outcome::built) {
-    std::vector<Dependency> unused;
-    files.report(unused, reply.files);
-  }
-  return reply;
+  files.report(artifact.inputs, reply.files);
+  if (reply.outcome == Reply::Outcome::rejected)
+    reply.message += notes_on_missing_headers(reply.message, order.toolchain);
+  return {std::move(reply), std::move(artifact)};
 }
 
-Reply OrderHandler::build(const Order& order, HeaderFiles& files) try {
+// Fills in all of `artifact` but its inputs.
+Reply OrderHandler::build(const Order& order, HeaderFiles& files, Artifact& artifact) try {
   Object object = make_object(order, files);
   Reply reply;
   reply.notes = std::move(object.notes);
   const bool has_time = object.has_time;
   auto anchors = anchors_for(object.paths, order, files);
-  Artifact artifact = describe(std::move(object));
+  artifact = describe(std::move(object));
   artifact.is_reproducible = !has_time;
   artifact.anchors = std::move(anchors);
-  files.report(artifact.inputs, reply.files);
   reply.names_interfere =
       order.names.size() > 1 && kernels_may_interfere(artifact.ptx, written_for(order, files));
-  reply.artifact = encode(artifact);
   return reply;
 } catch (Rejection& rejection) {
   Reply reply = Reply::failure(Reply::Outcome::rejected, std::move(rejection.log));

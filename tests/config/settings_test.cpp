@@ -96,6 +96,8 @@ class Layout : public CompileTest {
 TEST_F(Layout, CondaLinksLeadToTheHeaders) {
   const auto real = scratch.write("targets/x86_64-linux/lib/libnvrtc.so.13.0.88", "x");
   const auto header = scratch.write("targets/x86_64-linux/include/cccl/cub/cub.cuh", "");
+  scratch.write("targets/x86_64-linux/include/cuda_fp16.h", "");
+  scratch.write("targets/x86_64-linux/include/crt/mma.h", "");
   scratch.write("include/zlib.h", "");
   std::filesystem::create_directory(scratch / "lib");
   std::filesystem::create_symlink(real, scratch / "lib/libnvrtc.so.13");
@@ -109,9 +111,13 @@ TEST_F(Layout, PipHasAPackageForEachPart) {
   const auto linker = scratch.write(nvidia / "nvjitlink/lib/libnvJitLink.so.12", "x");
   const auto header = scratch.write(nvidia / "cuda_runtime/include/cuda_fp16.h", "");
   const auto runtime = scratch.write(nvidia / "cuda_runtime/lib/libcudadevrt.a", "x");
+  scratch.write(nvidia / "cuda_cccl/include/cub/cub.cuh", "");
+  scratch.write(nvidia / "cuda_nvcc/include/crt/mma.h", "");
   EXPECT_EQ(found().nvjitlink, linker);
   EXPECT_EQ(found().device_runtime, runtime);
-  EXPECT_EQ(found().include_dirs, std::vector<std::string>{header.parent_path()});
+  EXPECT_EQ(found().include_dirs,
+            (std::vector<std::string>{nvidia / "cuda_cccl/include", header.parent_path(),
+                                      nvidia / "cuda_nvcc/include"}));
 }
 
 TEST_F(Layout, TooOldAnNvrtcIsPassedOver) {

@@ -7,6 +7,7 @@
 #include "config/toolchain.hpp"
 #include "console.hpp"
 #include "driver/device.hpp"
+#include "store/folder.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::cli {
@@ -31,10 +32,15 @@ void find_compiler(const compile::Settings& settings, Findings& found) {
   found.add_path("nvjitlink", toolchain.nvjitlink,
                  "no nvJitLink: hand-written PTX is checked only when the driver loads it");
   found.add({"include_dirs", toolchain.include_dirs});
-  if (toolchain.include_dirs.empty()) {
-    found.problems.emplace_back(
-        "no CUDA headers: kernels can't include cuda_fp16.h, CUB or the like");
+  if (const auto& bundle = toolchain.bundle) {
+    std::vector<std::string> folders;
+    folders.reserve(bundle->stores.size());
+    for (const auto& place : bundle->stores)
+      folders.push_back(store::headers_path(place.path, bundle->key));
+    found.add({"bundled_headers", folders});
   }
+  for (const auto part : toolchain.missing_headers)
+    found.problems.push_back(compile::missing_headers_advice(part, toolchain.cuda_major));
   try {
     found.add({"worker", compile::start_worker(settings).program.string()});
   } catch (const UnavailableError& error) {

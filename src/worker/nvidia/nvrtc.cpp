@@ -33,6 +33,16 @@ std::string without_terminator(std::string text) {
   return text;
 }
 
+// `nvrtcBundledHeadersInfo`, which the header that this is built with may lack.
+struct BundledHeadersInfo {
+  int available;
+  std::size_t compressed_size;
+  std::size_t uncompressed_size;
+  int cuda_major;
+  int cuda_minor;
+  unsigned file_count;
+};
+
 }  // namespace
 
 struct Nvrtc::Api {
@@ -94,6 +104,19 @@ Nvrtc::Nvrtc(const std::string& path) : api_(std::make_unique<Api>(path)) {
 Nvrtc::~Nvrtc() = default;
 
 bool Nvrtc::has_pch() const { return api_->pch_status != nullptr; }
+
+std::size_t Nvrtc::unpack_headers(const std::string& folder) const {
+  using GetInfo = nvrtcResult (*)(BundledHeadersInfo*, const char**);  // both from 13.3
+  using Install = nvrtcResult (*)(const char*, unsigned, const char**);
+  const auto get_info = api_->library.get<GetInfo>("nvrtcGetBundledHeadersInfo");
+  const auto install = api_->library.get<Install>("nvrtcInstallBundledHeaders");
+  BundledHeadersInfo info{};
+  const char* log = nullptr;
+  nvrtcResult result = get_info(&info, &log);
+  if (result == NVRTC_SUCCESS) result = install(folder.c_str(), 0, &log);
+  if (result == NVRTC_SUCCESS) return info.file_count;
+  throw UnavailableError(log != nullptr ? log : api_->nvrtcGetErrorString(result));
+}
 
 NvrtcOutput Nvrtc::compile(const NvrtcInput& input) const {
   const Api& api = *api_;

@@ -50,6 +50,10 @@ class Nvrtc {
   /// Throws `ArgumentError` for an option that NVRTC refuses.
   NvrtcOutput compile(const NvrtcInput& input) const;
 
+  /// Writes the headers that it carries into an empty folder, with some files of its own whose
+  /// names start with a dot, and returns the number of headers. Throws `UnavailableError`.
+  std::size_t unpack_headers(const std::string& folder) const;
+
  private:
   struct Api;
 
