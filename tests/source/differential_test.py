@@ -2,7 +2,8 @@
 
 A file in cases/same must give nvcc's code with no warning. One in cases/library checks itself with
 static_assert, and must compile under both. One in cases/refused is beyond cukiln, and must give an
-error with the words of its first line.
+error with the words of its first line. Each line of cases/questions.txt is a condition that holds
+under nvcc and that cukiln can't decide, with the words of its error.
 """
 import os
 import re
@@ -26,6 +27,10 @@ def kernels_in(ptx):
 
 def flags_of(case):
     return "".join(re.findall(r"\A// flags: (.*)", case.read_text())).split()
+
+
+def questions():
+    return [line.split(" | ") for line in (CASES / "questions.txt").read_text().splitlines()]
 
 
 class Differential(unittest.TestCase):
@@ -85,3 +90,21 @@ class Differential(unittest.TestCase):
                 self.assertEqual(done.returncode, 3)
                 self.assertIn(case.read_text().splitlines()[0].removeprefix("// "), done.stderr)
                 self.assertRegex(done.stderr, rf"{case.name}\(\d+\): (note|error)")
+
+    def source_with(self, lines):
+        case = self.ptx.with_name("question.cu")
+        case.write_text("\n".join([f'#include "{CASES.resolve()}/host_types.cuh"', *lines, ""]))
+        return case
+
+    def test_what_depends_on_a_host_type_is_refused(self):
+        for condition, words in questions():
+            with self.subTest(condition):
+                done, _ = self.cukiln(self.source_with([f"VALUE(k, {condition})"]))
+                self.assertEqual(done.returncode, 3)
+                self.assertIn(words, done.stderr)
+                self.assertIn("question.cu", done.stderr)
+
+    @unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc to compare with")
+    def test_nvcc_answers_the_questions(self):
+        done, _ = self.nvcc(self.source_with(f"static_assert({it});" for it, _ in questions()))
+        self.assertEqual(done.returncode, 0, done.stderr)

@@ -22,13 +22,16 @@ class HostHints {
             ? std::string_view(error.source).substr(std::min(error.column, error.source.size()))
             : "",
         [&](std::string_view word) { explain_name(word, error); });
-    if (error.says(kUnknownSize)) {
+    if (error.says(kUnknownSize) || error.says(kUnknownTrait)) {
       for (const Index record : device_.pruned.host_records) explain_record(record);
+    }
+    for (const auto& [id, origin] : device_.pruned.placeholders.origins()) {
+      const std::string number = formatted("{}U", id);
+      if (error.says(number) || contains(error.details, number)) note(origin.token, origin.note);
     }
     if (error.says("__cukiln_host_")) {
       text_ +=
-          "note: __cukiln_host_type and __cukiln_host_result stand for types that only the host "
-          "has\n";
+          "note: the names that start with __cukiln_host stand for types that only the host has\n";
     }
     if (!error.is_from_instantiation()) explain_reach(error);
   }

@@ -91,4 +91,15 @@ bool Obstacles::is_host_function(Index index) {
   return found && (found->kind == Obstacle::Kind::host_class || is_implicit);
 }
 
+bool Obstacles::needs_unknown_layout(const Declaration& d) {
+  if (d.home == kNone || outline_.scopes[d.home].is_namespace) return false;
+  if (d.is_member) return !d.is_static && to_layout(d.parent);
+  const auto declared = d.names.empty() ? outline_.scopes[d.home].members
+                                        : outline_.scopes.declared_in(d.home, d.names.front());
+  return std::ranges::all_of(declared, [&](Index other) {
+    const Declaration& o = outline_[other];
+    return !o.is_member || ((!o.is_static || d.names.empty()) && to_layout(o.parent));
+  });
+}
+
 }  // namespace cukiln::source

@@ -6,6 +6,7 @@
 
 #include "source/read/filter.hpp"
 #include "source/stand_ins/stand_ins.hpp"
+#include "support/text.hpp"
 
 namespace cukiln::source {
 
@@ -34,6 +35,7 @@ void NameFollower::follow(Range range, const Declaration& d) {
   Index keyword = kNone;  // The `namespace` of such a directive or alias.
   for (Index at = outline_.syntax.after_execution_spaces(range.begin); at < range.end;
        at = outline_.syntax.after_execution_spaces(at + 1)) {
+    asks_about_types_ = asks_about_types_ || asks_about_a_type(at);
     if (!code_.is_name(at)) {
       if (code_[at] == "namespace") keyword = at;
       if (code_[at] == "operator" && code_[at - 1] == "::") {
@@ -67,6 +69,32 @@ void NameFollower::follow(Range range, const Declaration& d) {
       }
     }
     keyword = kNone;
+  }
+}
+
+bool NameFollower::asks_about_a_type(Index at) const {
+  const std::string_view word = code_[at];
+  if (word.size() < 6 || !code_.is_users(at)) return false;
+  if (word == "sizeof") {  // Of a call.
+    return code_[at + 1] == "(" && code_[code_.partner(at + 1) - 1] == ")";
+  }
+  if (code_.is_keyword(at))
+    return word == "decltype" || word == "requires" || (word == "noexcept" && code_[at + 1] == "(");
+  if (code_[at + 1] != "<" && !word.starts_with("__is_")) return false;
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"constructible", "convertible", "assignable",
+                                              "invocable", "invoke_result", "result_of"},
+      [&](std::string_view part) { return contains(word, part); });
+}
+
+void NameFollower::inspect(Range range) {
+  Index star = kNone;
+  for (Index at = range.begin; at < range.end; ++at) {
+    is_inspected_[code_.symbol(at)] = true;
+    if (code_[at] == "*" && code_.is_one_of(at - 1, {"(", ","})) star = at;
+    if (code_.is_name(at) && code_.is_one_of(at - 1, {".", "->"}) && code_.is_users(at) &&
+        (code_[at + 1] == "->" || (star != kNone && code_[at + 1] == ")")))
+      followed_pointers_.insert(code_.symbol(at));
   }
 }
 

@@ -39,9 +39,10 @@ class NameFollower {
   /// Whether a name stands in a `sizeof`, a `decltype` or their like, where even a host function's
   /// type counts.
   bool is_inspected(Symbol name) const { return is_inspected_[name]; }
-  void inspect(Range range) {
-    for (Index at = range.begin; at < range.end; ++at) is_inspected_[code_.symbol(at)] = true;
-  }
+  void inspect(Range range);
+  /// As in `Selection`.
+  const std::set<Symbol>& followed_pointers() const { return followed_pointers_; }
+  bool asks_about_types() const { return asks_about_types_; }
   /// The most template arguments that a name has been given so far.
   std::size_t most_arguments_of(Symbol name) const { return argument_counts_[name]; }
   /// Whether a literal so far ends with this suffix.
@@ -53,6 +54,7 @@ class NameFollower {
   void follow_unqualified(Index at, Index space, const std::vector<Index>& local);
   std::vector<Index> follow_qualified(Index at, const std::vector<Index>& spaces);
   std::vector<Index> namespaces_named(Index at, Index space, const std::vector<Index>& local);
+  bool asks_about_a_type(Index at) const;
   void count_arguments(Index at);
   void follow_implied_names(Index at);
   void follow_member(Symbol name, Index from);
@@ -78,6 +80,8 @@ class NameFollower {
   std::unordered_map<Index, std::vector<Index>> in_sight_;
   std::unordered_set<std::uint64_t> followed_;  ///< A namespace and a symbol.
   std::unordered_set<Symbol> literals_;
+  std::set<Symbol> followed_pointers_;
+  bool asks_about_types_ = false;
 };
 
 }  // namespace cukiln::source

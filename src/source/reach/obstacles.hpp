@@ -57,6 +57,8 @@ class Obstacles {
 
   /// Whether device code can't call it.
   bool is_host_function(Index index);
+  /// Whether it is called on an object whose fields are left out.
+  bool needs_unknown_layout(const Declaration& d);
   /// The record that the type at `at` is, through any aliases, or `kNone`. `is_direct` says that
   /// no alias was followed.
   Index record_named(Index at, const Declaration& d, bool* is_direct = nullptr) const;

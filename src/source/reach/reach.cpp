@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "source/reach/conditions.hpp"
+#include "source/reach/host_type.hpp"
 #include "source/reach/signature.hpp"
 
 namespace cukiln::source {
@@ -44,7 +45,7 @@ class Reach {
     while (keep_proposed() || keep_known_parts() || keep_deduced_results() || keep_assertions()) {
     }
     keep_names_of_templates();
-    note_inspected_members();
+    note_questions();
     return std::move(result_);
   }
 
@@ -153,13 +154,17 @@ class Reach {
     }
   }
 
-  void note_inspected_members() {
+  void note_questions() {
+    result_.followed_pointers = names_.followed_pointers();
+    result_.asks_about_types = names_.asks_about_types();
     for (Index index = 0; index < outline_.size(); ++index) {
       const Declaration& d = outline_[index];
       if (result_.kept[index] == Kept::name && d.kind == Kind::variable && d.is_member &&
           !d.is_template && d.names.size() == 1 && code_.is_users(d.name) &&
           outline_[d.parent].name != kNone && names_.is_inspected(d.names.front()))
-        result_.inspected_members.insert(index);
+        result_.inspected.insert(index);
+      if (result_.kept[index] == Kept::signature && names_.is_inspected(code_.symbol(d.name)))
+        result_.inspected.insert(index);
     }
   }
 
@@ -248,7 +253,7 @@ class Reach {
     const Declaration& d = outline_[index];
     Kept& kept = result_.kept[index];
     if (d.is_virtual) result_.virtual_names.insert(d.is_constructor ? 0 : code_.symbol(d.name));
-    if (obstacles_.is_host_function(index) || needs_unknown_layout(d)) {
+    if (obstacles_.is_host_function(index) || obstacles_.needs_unknown_layout(d)) {
       if (d.body != kNone && signature_parts(outline_, d).deduces_result) deduced_.push_back(index);
       kept = can_be_declared(d) ? Kept::signature : Kept::nothing;
       if (kept == Kept::nothing) return;
@@ -261,18 +266,6 @@ class Reach {
     } else {
       follow(d.tokens, d);
     }
-  }
-
-  /// Whether it is called on an object whose fields are left out.
-  bool needs_unknown_layout(const Declaration& d) {
-    if (d.home == kNone || outline_.scopes[d.home].is_namespace) return false;
-    if (d.is_member) return !d.is_static && obstacles_.to_layout(d.parent);
-    const auto declared = d.names.empty() ? outline_.scopes[d.home].members
-                                          : outline_.scopes.declared_in(d.home, d.names.front());
-    return std::ranges::all_of(declared, [&](Index other) {
-      const Declaration& o = outline_[other];
-      return !o.is_member || ((!o.is_static || d.names.empty()) && obstacles_.to_layout(o.parent));
-    });
   }
 
   bool can_be_declared(const Declaration& d) const {
@@ -309,7 +302,10 @@ class Reach {
       const bool is_only_declared = d.body == kNone && d.is_template;
       const bool is_inspected =
           d.is_operator ? is_only_declared : names_.is_inspected(code_.symbol(d.name));
-      if (!is_inspected && !has_only_reached(part.range, d, false, 0)) return false;
+      if (!is_inspected && !has_only_reached(part.range, d, false, 0) &&
+          !(names_.asks_about_types() &&
+            takes_converting_class(outline_, obstacles_, d, part.range)))
+        return false;
       result_.known_parts.insert(part.range.begin);
       follow(part.range, d);
       return true;
@@ -325,7 +321,7 @@ class Reach {
       // Only a template's body waits until it is needed, so another must be sure to compile.
       const bool is_lazy = d.is_template || (d.is_member && outline_[d.parent].is_template);
       const Range checked{d.tokens.begin, is_lazy ? d.body : d.tokens.end};
-      if (needs_unknown_layout(d) || obstacles_.in(checked, d)) return true;
+      if (obstacles_.needs_unknown_layout(d) || obstacles_.in(checked, d)) return true;
       result_.kept[index] = Kept::trap;
       names_.inspect({d.body, d.tokens.end});
       follow(d.tokens, d);

@@ -45,8 +45,12 @@ struct Selection {
   std::vector<Index> reached_from;
   /// The first tokens of those parts of host functions that device code has the types of.
   std::set<Index> known_parts;
-  /// The host's data members that a trait may look for.
-  std::set<Index> inspected_members;
+  /// The host's data members and functions whose names a `decltype` or its like has.
+  std::set<Index> inspected;
+  /// The names that a `decltype` or its like has a `->` after, or a `*` before.
+  std::set<Symbol> followed_pointers;
+  /// Whether kept code of the user's has a trait or a detector that overloading may decide.
+  bool asks_about_types = false;
   /// Of the virtual functions that are kept, with 0 for a destructor.
   std::set<Symbol> virtual_names;
   Lacks lacks;

@@ -28,14 +28,28 @@ struct Edits {
     insert(range.begin, text);
   }
 
+  /// Puts text around a range, and around whatever has been put around its parts.
+  void enclose(Range range, const std::string& open, const std::string& close) {
+    before[range.begin].insert(opened_at(range.begin), ' ' + open + ' ');
+    before[range.end].insert(closed_[range.end], close + ' ');
+    closed_[range.end] += close.size() + 1;
+  }
+
   std::vector<char> is_kept;
   std::map<Index, std::string> before;
 
  private:
+  /// The text there that is no `open` comes first.
+  std::size_t opened_at(Index at) {
+    return closed_[at] + unopened_.try_emplace(at, before[at].size() - closed_[at]).first->second;
+  }
   void fill(Range range, char value) {
     if (!range.empty())
       std::fill(is_kept.begin() + range.begin, is_kept.begin() + range.end, value);
   }
+
+  std::map<Index, std::size_t> closed_;    ///< How much of `before` is `close` texts.
+  std::map<Index, std::size_t> unopened_;  ///< How much lies between those and the `open` texts.
 };
 
 }  // namespace cukiln::source

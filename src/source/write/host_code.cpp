@@ -3,14 +3,14 @@
 #include <set>
 
 #include "source/reach/signature.hpp"
+#include "source/write/guards.hpp"
 #include "source/write/host_function.hpp"
+#include "source/write/host_layout.hpp"
+#include "source/write/host_members.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::source {
 namespace {
-
-/// No real class is this large, so a size that has it in it can be told.
-constexpr std::string_view kUnknownBytes = "(1UL << 40)";
 
 class Pruner {
  public:
@@ -19,12 +19,14 @@ class Pruner {
         code_(outline.code),
         obstacles_(obstacles),
         selection_(selection),
-        result_{Edits(outline.code)},
-        edits_(result_.edits) {}
+        result_{Edits(outline.code), Placeholders(outline.code)},
+        edits_(result_.edits),
+        functions_(outline, obstacles, selection, result_) {}
 
   Pruned run() {
     keep_all(0, outline_.size());
-    if (!result_.host_records.empty()) guard_sizes();
+    guard_members(outline_, obstacles_, selection_, functions_.undeclared(), result_);
+    guard_questions(outline_, result_);
     return std::move(result_);
   }
 
@@ -51,10 +53,10 @@ class Pruner {
       case Kept::nothing:
         return false;
       case Kept::name:
-        selection_.inspected_members.contains(index) ? declare_member(d) : keep_name(d);
+        selection_.inspected.contains(index) ? declare_member(d) : keep_name(d);
         break;
       case Kept::signature:
-        keep_signature(outline_, selection_, d, edits_);
+        functions_.keep_signature(index);
         break;
       case Kept::trap:
         keep_trap(index);
@@ -99,10 +101,26 @@ class Pruner {
     }
   }
 
-  /// A trait finds it. Its type is incomplete, since NVRTC would define it as 0 for code that reads
-  /// it.
+  /// A trait finds it. Its type is a placeholder, since NVRTC would define it as 0 for code that
+  /// reads it.
   void declare_member(const Declaration& d) {
-    edits_.insert(d.tokens.begin, formatted("static __cukiln_host_result {};", code_[d.name]));
+    edits_.insert(d.tokens.begin, formatted("static {} {};", type_of_member(d), code_[d.name]));
+  }
+
+  std::string type_of_member(const Declaration& d) {
+    const bool is_plain = obstacles_.initializer_of(d) == d.name + 1 && d.type.end == d.name;
+    bool is_built_in = is_plain;
+    for (Index at = d.type.begin; at < d.type.end; ++at) {
+      is_built_in =
+          is_built_in && code_[at] != "auto" &&
+          (outline_.syntax.is_fundamental_type(at) || code_.is_one_of(at, {"const", "*"}));
+    }
+    if (is_built_in) return result_.placeholders.unknown(d.name, code_.text_of(d.type) + '*');
+    const HostType type = host_type_of(outline_, obstacles_, d.type, d);
+    const bool is_class = is_plain && type.kind == HostType::Kind::host_class && !d.is_const &&
+                          !type.is_pointer && !obstacles_.is_pointer(d.type);
+    return is_class ? result_.placeholders.host_class(type.name)
+                    : result_.placeholders.unknown(d.name);
   }
 
   bool hides_another(const Declaration& d, Symbol name) const {
@@ -172,11 +190,19 @@ class Pruner {
   void adapt_field(const Declaration& d) {
     if (!code_.is_users(d.tokens.begin)) return;
     if (obstacles_.is_pointer(d.type) && obstacles_.in(d.type, d))
-      edits_.replace(d.type, "__cukiln_host_result*");
+      edits_.replace(d.type, pointee_of(d) + '*');
     const Range value{obstacles_.initializer_of(d), d.tokens.end - 1};
     if (d.names.size() == 1 && !value.empty() && obstacles_.in(value, d)) {
       edits_.replace(value, formatted("= __cukiln_host_value<decltype({})>()", code_[d.name]));
     }
+  }
+
+  /// A call that is passed the pointer would look inside its class too, so it stays incomplete
+  /// unless a trait follows it.
+  std::string pointee_of(const Declaration& field) {
+    if (!selection_.followed_pointers.contains(code_.symbol(field.name)))
+      return "__cukiln_host_result";
+    return result_.placeholders.unknown(field.name);
   }
 
   /// nvcc takes a `const float` where a constant is needed.
@@ -205,47 +231,9 @@ class Pruner {
       if (d.name == kNone && !d.is_enum)
         edits_.insert(d.body, formatted("__cukiln_unnamed_{}", unnamed_++));
     }
-    if (has_unknown_layout) hide_layout(index);
-  }
-
-  /// The class is abstract, so there can be no object of it, and has a size that can be told.
-  void hide_layout(Index index) {
-    const Declaration& d = outline_[index];
-    const std::vector<Range> bases = obstacles_.bases_of(d);
-    bool has_base = false;
-    for (const Range base : bases) {
-      const bool is_known = !obstacles_.in(base, d);
-      edits_.remove({base.begin - 1, is_known ? base.begin : base.end});
-      if (is_known) edits_.insert(base.begin, std::exchange(has_base, true) ? "," : ":");
-    }
-    Index key = d.type.begin;
-    while (key < d.body && !outline_.syntax.is_class_key(key)) ++key;
-    edits_.insert(
-        code_.partner(d.body),
-        formatted("char __cukiln_host_fields[{}]; {}", kUnknownBytes,
-                  code_[key] == "union" ? "" : "virtual void __cukiln_holds_host_type() = 0;"));
+    if (!has_unknown_layout) return;
+    hide_layout(outline_, obstacles_, index, edits_);
     result_.host_records.push_back(index);
-  }
-
-  void guard_sizes() {
-    for (Index at = 0; at < code_.size(); ++at) {
-      if (edits_.is_kept[at] == 0 || !code_.is_one_of(at, {"sizeof", "alignof", "__alignof__"}))
-        continue;
-      Index end = at + 1;
-      while (code_[end] == "*") ++end;
-      if (code_[end] != "(" &&
-          (!code_.is_name(end) ||
-           !code_.is_one_of(end + 1, {";", ")", ",", "/", "*", "+", "-", "]"})))
-        continue;
-      end = code_.after(end);
-      const std::string operand = code_.text_of({at + 1, end});
-      if (code_[at] == "sizeof") {
-        edits_.insert(at, "((unsigned long)::__cukiln_known_size<");
-      } else {
-        edits_.insert(at, formatted("((unsigned long)::__cukiln_known_size<sizeof {},", operand));
-      }
-      edits_.before[end].insert(0, ">::value)");
-    }
   }
 
   const Outline& outline_;
@@ -254,25 +242,13 @@ class Pruner {
   const Selection& selection_;
   Pruned result_;
   Edits& edits_;
+  HostFunctions functions_;
   std::set<std::pair<Index, std::string>> opened_;  ///< Namespaces, with the scope around them.
   std::set<std::pair<Index, Symbol>> hidden_;       ///< Names that `keep_name` has declared.
   int unnamed_ = 0;
 };
 
 }  // namespace
-
-std::string placeholder_declarations() {
-  return formatted(R"(template <unsigned> struct __cukiln_host_type {{}};
-struct __cukiln_host_result;
-template <class T> T __cukiln_host_value();
-template <int> void {}();
-template <unsigned long Size, unsigned long Value = Size> struct __cukiln_known_size {{
-  static_assert(Size < {}, "{}");
-  enum : unsigned long {{ value = Value }};
-}};
-)",
-                   kHostBody, kUnknownBytes, kUnknownSize);
-}
 
 Pruned prune(const Outline& outline, Obstacles& obstacles, const Selection& selection) {
   return Pruner(outline, obstacles, selection).run();

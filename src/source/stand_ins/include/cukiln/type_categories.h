@@ -187,7 +187,9 @@ __CUKILN_TRAIT(is_unsigned, is_arithmetic<_Tp>::value && !is_signed<_Tp>::value)
 __CUKILN_TRAIT(is_trivial, __CUKILN_IS_TRIVIAL)
 __CUKILN_TRAIT(is_trivially_copyable, __is_trivially_copyable(_Tp))
 __CUKILN_TRAIT(is_standard_layout, __is_standard_layout(_Tp))
-__CUKILN_TRAIT(is_pod, __CUKILN_IS_TRIVIAL && __is_standard_layout(_Tp))
+// The layout of a class that holds a host type is unknown, so it is asked for only if it matters.
+__CUKILN_TRAIT(is_pod,
+               __is_standard_layout(typename conditional<__CUKILN_IS_TRIVIAL, _Tp, int&>::type))
 __CUKILN_TRAIT(is_literal_type, __is_literal_type(_Tp))
 __CUKILN_TRAIT(is_empty, __is_empty(_Tp))
 __CUKILN_TRAIT(is_polymorphic, __is_polymorphic(_Tp))
