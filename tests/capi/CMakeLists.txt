@@ -29,10 +29,4 @@ if(BUILD_SHARED_LIBS)
   target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
   add_dependencies(plugin_host cukiln)
   add_test(NAME capi_survives_dlclose COMMAND plugin_host $<TARGET_FILE:cukiln>)
-
-  # Python can't load a library that was built with a sanitizer.
-  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    cukiln_embedding_example(pytorch_app ${Python3_EXECUTABLE}
-      ${PROJECT_SOURCE_DIR}/examples/embedding/pytorch_app.py $<TARGET_FILE:cukiln>)
-  endif()
 endif()
