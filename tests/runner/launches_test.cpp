@@ -39,8 +39,8 @@ TEST(Launches, DamagedOnesAreRefusedOrResolved) {
 }
 
 TEST(Launches, GridCoversTheProblemWithWholeClusters) {
-  EXPECT_EQ(grid_covering({1000, 8, 1}, {.block = {100, 3}, .cluster = 4}), Dim3(12, 3, 1));
-  EXPECT_EQ(grid_covering({0, 8, 1}, {.block = {100, 3}, .cluster = 4}), Dim3(0, 3, 1));
+  EXPECT_EQ(grid_covering({1000, 8, 1}, {100, 3}, 4), Dim3(12, 3, 1));
+  EXPECT_EQ(grid_covering({0, 8, 1}, {100, 3}, 4), Dim3(0, 3, 1));
 }
 
 TEST(Launches, WhatTheHardwareCannotViewIsRefused) {

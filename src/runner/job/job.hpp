@@ -165,9 +165,6 @@ struct LaunchSpec {
 /// the pointers in those buffers.
 std::set<ArrayId> buffers_reached(const LaunchSpec& launch, const std::vector<ArraySpec>& arrays);
 
-/// The fewest whole clusters of the config's blocks that have a thread for each element.
-Dim3 grid_covering(const Dim3& problem, const LaunchConfig& config);
-
 /// What one run of the launches does.
 struct Work {
   std::optional<double> bytes;

@@ -64,7 +64,7 @@ void read_shape(const Field& launch, LaunchSpec& spec) {
   config.may_be_empty = true;
   if (const auto block = launch.find("block")) {
     config.block = read_dim3(*block);
-    config.grid = grid_covering(problem, config);
+    config.grid = grid_covering(problem, config.block, config.cluster);
   } else {
     spec.problem = problem;
   }
@@ -88,18 +88,6 @@ LaunchSpec read_launch(const Field& launch, const std::vector<ArraySpec>& arrays
 }
 
 }  // namespace
-
-Dim3 grid_covering(const Dim3& problem, const LaunchConfig& config) {
-  // A side that is too long is refused later, and must not overflow here.
-  const auto side = [](std::int64_t threads, std::int64_t block, std::int64_t cluster) {
-    if (threads == 0) return threads;
-    const auto blocks = std::min((threads - 1) / block + 1, std::int64_t{1} << 62);
-    return ((blocks - 1) / cluster + 1) * cluster;
-  };
-  return {side(problem.x, config.block.x, config.cluster.x),
-          side(problem.y, config.block.y, config.cluster.y),
-          side(problem.z, config.block.z, config.cluster.z)};
-}
 
 std::vector<LaunchSpec> read_launches(const std::vector<Field>& launches,
                                       const std::vector<ArraySpec>& arrays) {

@@ -91,7 +91,7 @@ void choose_shape(LaunchSpec& spec, const Module& module) {
   spec.config.block = located(spec.where, [&] {
     return module.kernel(spec.kernel).config_for(*spec.problem, spec.config.shared_bytes).block;
   });
-  spec.config.grid = cukiln::grid_covering(*spec.problem, spec.config.block, spec.config.cluster);
+  spec.config.grid = grid_covering(*spec.problem, spec.config.block, spec.config.cluster);
 }
 
 // The variants join the other kernels in one module, so that they all see the same variables.
