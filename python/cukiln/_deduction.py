@@ -44,7 +44,7 @@ class Template:
         has_pack = bool(self.params) and self.params[-1].is_pack
         return count >= len(self.params) - 1 if has_pack else count == len(self.params)
 
-    def name_for(self, types: ArgumentTypes) -> str:
+    def name_for(self, types: ArgumentTypes, *, is_overloaded: bool = False) -> str:
         known = {**self._given, **{at: self._deduce(at, types) for at in self._open}}
         texts: dict[str, str] = {}
         words: list[str] = []
@@ -52,7 +52,11 @@ class Template:
             words += known[at] if at in known else [self._default_of(at, texts)]
             if words:
                 texts[param.name] = words[-1]
-        return f"{self.name}<{', '.join(words)}>"
+        name = f"{self.name}<{', '.join(words)}>"
+        if not is_overloaded:
+            return name
+        params = (texts.get(it.base_type, it.base_type) + " const" * it.is_const + "*" * it.is_pointer for it in self.params)
+        return f"{name}({', '.join(params)})"
 
     def _give_by_name(self, named: Mapping[str, TemplateArgument]) -> None:
         names = [param.name for param in self._template_params]
@@ -130,7 +134,7 @@ def fitting_templates(name: str, infos: Sequence[TemplateInfo], args: Sequence[T
 
 def deduced_name(templates: Sequence[Template], types: ArgumentTypes) -> str:
     first = templates[0]
-    names = {it.name_for(types) for it in templates if it.takes(len(types))}
+    names = {it.name_for(types, is_overloaded=len(templates) > 1) for it in templates if it.takes(len(types))}
     if len(names) == 1:
         return names.pop()
     if names:

@@ -64,6 +64,7 @@ Array through_exchange(nb::handle value, const ValueType& type) {
   dlpack::OwnedTensor* owned = nullptr;
   if (type.exchange->share(value.ptr(), &owned) != 0) throw nb::python_error();
   const auto release = [](void* pointer) noexcept {
+    const nb::error_scope error;  // one may be on its way, and the framework may run Python code
     auto* it = static_cast<dlpack::OwnedTensor*>(pointer);
     if (it->release != nullptr) it->release(it);
   };

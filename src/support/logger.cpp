@@ -1,4 +1,5 @@
 #define FMT_HEADER_ONLY
+#define SPDLOG_FMT_EXTERNAL 1
 #include "support/logger.hpp"
 
 #include <spdlog/logger.h>

@@ -121,7 +121,8 @@ class Tuning(FakeCase):
 
         with self.assertRaises(KeyboardInterrupt):
             cukiln.tune({"N": [0, 1, 2]}, {}, make_launch, may_differ="out")
-        self.assertEqual(program.jit.stats().compiled, 1)
+        self.assertEqual({it.symbol for it in self.take().launches if "slow" in it.symbol}, {"_Z4slowILi0EEvPl"})
+        self.assertEqual(program.jit.stats().failed, 0)
 
 
 class Forks(FakeCase):

@@ -99,6 +99,16 @@ class Launches(TorchCase):
         graph.replay()
         self.assert_all(y, 19)
 
+    def test_cub_with_whatever_headers_pytorch_brought(self):
+        total = cukiln.Program("""#include <cub/block/block_reduce.cuh>
+            template <class T> __global__ void total(T* x) {
+              const T sum = cub::BlockReduce<T, 128>().Sum(x[threadIdx.x]);
+              if (threadIdx.x == 0) x[0] = sum;
+            }""").kernel("total")
+        x = self.full(3, 128)
+        total(x, grid=1, block=128)
+        self.assertEqual(x[0].item(), 384)
+
     def test_pytorch_before_the_exchange_api(self):
         self.script("""
             import cukiln, torch

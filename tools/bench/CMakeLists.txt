@@ -11,3 +11,6 @@ target_sources(bench_launch PRIVATE allocations.cpp)
 
 add_executable(bench_check_launches check_launches.cpp)
 target_link_libraries(bench_check_launches PRIVATE cukiln_runner)
+
+add_library(bench_raw_launch MODULE raw_launch.cpp)
+target_link_libraries(bench_raw_launch PRIVATE cukiln_internals)
