@@ -64,6 +64,7 @@ class Differential(unittest.TestCase):
                 done, actual = self.cukiln(case)
                 self.assertEqual(done.stderr, "")
                 self.assertEqual(sorted(actual), sorted(expected))
+                self.assertNotRegex(self.ptx.read_text(), r"\.global .* _ZN\d+__cukiln_")
                 for name, code in expected.items():
                     with self.subTest(name):
                         self.assertEqual(actual[name], code)

@@ -27,7 +27,9 @@ class HostHints {
     }
     for (const auto& [id, origin] : device_.pruned.placeholders.origins()) {
       const std::string number = formatted("{}U", id);
-      if (error.says(number) || contains(error.details, number)) note(origin.token, origin.note);
+      if (!error.says(number) && !contains(error.details, number)) continue;
+      note(origin.token, origin.note);
+      explain_name(code_[origin.token], error);
     }
     if (error.says("__cukiln_host_")) {
       text_ +=

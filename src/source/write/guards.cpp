@@ -109,7 +109,7 @@ class QuestionGuard {
 
   /// For a type that gets to them through an alias or a template's parameter.
   void guard_standard_traits() {
-    constexpr std::string_view kUnknown = "::__cukiln_host_unknown<I, false, R>";
+    constexpr std::string_view kUnknown = "::__cukiln_host_unknown<_Id, false, _Real>";
     for (const std::string_view trait :
          {"is_class", "is_enum", "is_floating_point", "is_integral", "is_pointer", "is_same"}) {
       for (const Index index : outline_.scopes.declared_as(code_.symbol_of(trait))) {
@@ -118,15 +118,16 @@ class QuestionGuard {
             !is_kept({d.tokens.begin, d.tokens.begin + 1}))
           continue;
         const auto specialize = [&](std::string_view more, const std::string& arguments) {
-          edits_.insert(d.tokens.end - 1,
-                        formatted("; template <unsigned I, class R{}> struct {}<{}> : {} {{}}",
-                                  more, trait, arguments, kUnknown));
+          edits_.insert(
+              d.tokens.end - 1,
+              formatted("; template <unsigned _Id, class _Real{}> struct {}<{}> : {} {{}}", more,
+                        trait, arguments, kUnknown));
         };
         if (trait != "is_same") {
           specialize("", std::string(kUnknown));
         } else {
-          specialize(", class T", formatted("{}, T", kUnknown));
-          specialize(", class T", formatted("T, {}", kUnknown));
+          specialize(", class _Tp", formatted("{}, _Tp", kUnknown));
+          specialize(", class _Tp", formatted("_Tp, {}", kUnknown));
         }
       }
     }

@@ -7,6 +7,7 @@
 #include "source/reach/obstacles.hpp"
 #include "source/reach/selection.hpp"
 #include "source/write/edits.hpp"
+#include "source/write/helper_templates.hpp"
 #include "source/write/placeholders.hpp"
 
 namespace cukiln::source {

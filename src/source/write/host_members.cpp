@@ -138,8 +138,8 @@ class MemberGuard {
                     formatted("public: typedef void __cukiln_lost_{};", name));
     }
     edits_.before[outline_[0].tokens.begin].insert(
-        0, formatted("template <class, class> struct __cukiln_probe_{0} {{}}; template <class T> "
-                     "struct __cukiln_probe_{0}<T, typename T::__cukiln_lost_{0}::type> {{}}; ",
+        0, formatted("template <class, class> struct __cukiln_probe_{0} {{}}; template <class _Tp> "
+                     "struct __cukiln_probe_{0}<_Tp, typename _Tp::__cukiln_lost_{0}::type> {{}}; ",
                      name));
   }
 

@@ -29,9 +29,6 @@ constexpr std::string_view kConvertsToHost = "__cukiln_converts";
 /// Each also says which traits of the class are unknown.
 enum class UnknownSize : std::uint8_t { layout = 40, triviality = 44, assignment = 48 };
 
-/// Declares the placeholders.
-std::string placeholder_declarations();
-
 class Placeholders {
  public:
   /// What a placeholder stands for.

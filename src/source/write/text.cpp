@@ -6,6 +6,7 @@
 #include "source/read/directives.hpp"
 #include "source/read/filter.hpp"
 #include "source/stand_ins/stand_ins.hpp"
+#include "source/write/helper_templates.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::source {
@@ -37,7 +38,7 @@ class TextWriter {
         write_again(*repetition);
     }
     write_pragmas();
-    result_.text += '\n';
+    result_.text.insert(0, helper_templates_for(result_.text)) += '\n';
     result_.tokens = digest_of(tokens_);
     return std::move(result_);
   }
