@@ -118,7 +118,13 @@ template <class _Tp, class... _Args>
 __device__ constexpr optional<_Tp> make_optional(_Args&&... __args) {
   return optional<_Tp>(in_place_t(), static_cast<_Args&&>(__args)...);
 }
-__CUKILN_SWAP((class _Tp), (optional<_Tp>), _Tp)
+template <class _Tp, __CUKILN_IF(is_move_constructible_v<_Tp> && is_swappable_v<_Tp>)>
+__device__ constexpr void swap(optional<_Tp>& __x, optional<_Tp>& __y) noexcept(
+    is_nothrow_move_constructible_v<_Tp> && is_nothrow_swappable_v<_Tp>) {
+  __x.swap(__y);
+}
+template <class _Tp, __CUKILN_IF(!(is_move_constructible_v<_Tp> && is_swappable_v<_Tp>))>
+void swap(optional<_Tp>&, optional<_Tp>&) = delete;
 
 // An empty optional comes before any value.
 #define __CUKILN_OPTIONAL_COMPARISON(__op)                                                        \

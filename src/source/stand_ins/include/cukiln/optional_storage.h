@@ -109,21 +109,39 @@ __CUKILN_OPTIONAL_LAYER(__optional_copy_assignment, __CUKILN_INHERITED, __CUKILN
 __CUKILN_OPTIONAL_LAYER(__optional_move_assignment, __CUKILN_INHERITED, __CUKILN_INHERITED,
                         __CUKILN_INHERITED, __CUKILN_OWN_MOVE_ASSIGNMENT)
 
-/// Adds each layer where the value has the member and the union's is not enough.
+#define __CUKILN_DELETED(__head) __head = delete;
+__CUKILN_OPTIONAL_LAYER(__optional_no_copy, __CUKILN_DELETED, __CUKILN_INHERITED,
+                        __CUKILN_INHERITED, __CUKILN_INHERITED)
+__CUKILN_OPTIONAL_LAYER(__optional_no_move, __CUKILN_INHERITED, __CUKILN_DELETED,
+                        __CUKILN_INHERITED, __CUKILN_INHERITED)
+__CUKILN_OPTIONAL_LAYER(__optional_no_copy_assignment, __CUKILN_INHERITED, __CUKILN_INHERITED,
+                        __CUKILN_DELETED, __CUKILN_INHERITED)
+__CUKILN_OPTIONAL_LAYER(__optional_no_move_assignment, __CUKILN_INHERITED, __CUKILN_INHERITED,
+                        __CUKILN_INHERITED, __CUKILN_DELETED)
+
+/// As libstdc++ does, it defines each member for which the union's is not enough, and then deletes
+/// those that the value lacks.
 template <class _Tp> struct __optional_layers {
-  template <template <class, class> class _Layer, class _Base, bool _Exists, bool _IsTrivial>
-  using _With = conditional_t<_Exists && !_IsTrivial, _Layer<_Tp, _Base>, _Base>;
-  using _Copying = _With<__optional_copy, __optional_value<_Tp>, is_copy_constructible_v<_Tp>,
-                         is_trivially_copy_constructible_v<_Tp>>;
-  using _Moving = _With<__optional_move, _Copying, is_move_constructible_v<_Tp>,
-                        is_trivially_move_constructible_v<_Tp>>;
-  using _Assigning =
-      _With<__optional_copy_assignment, _Moving,
-            is_copy_constructible_v<_Tp> && is_copy_assignable_v<_Tp>,
-            is_trivially_copy_constructible_v<_Tp> && is_trivially_copy_assignable_v<_Tp>>;
-  using type = _With<__optional_move_assignment, _Assigning,
-                     is_move_constructible_v<_Tp> && is_move_assignable_v<_Tp>,
-                     is_trivially_move_constructible_v<_Tp> && is_trivially_move_assignable_v<_Tp>>;
+  template <bool _Holds, template <class, class> class _Layer, class _Base>
+  using _Unless = conditional_t<_Holds, _Base, _Layer<_Tp, _Base>>;
+  static constexpr bool __copies = is_trivially_copy_constructible_v<_Tp>;
+  static constexpr bool __moves = is_trivially_move_constructible_v<_Tp>;
+  /// Its moves are deleted, so an optional is copied in their place.
+  static constexpr bool __only_copies =
+      is_copy_constructible_v<_Tp> && !is_move_constructible_v<_Tp>;
+  using _Defined =
+      _Unless<__only_copies || (__moves && is_trivially_move_assignable_v<_Tp>),
+              __optional_move_assignment,
+      _Unless<__copies && is_trivially_copy_assignable_v<_Tp>, __optional_copy_assignment,
+      _Unless<__only_copies || __moves, __optional_move,
+      _Unless<__copies, __optional_copy, __optional_value<_Tp>>>>>;
+  using type =
+      _Unless<is_move_constructible_v<_Tp> && is_move_assignable_v<_Tp>,
+              __optional_no_move_assignment,
+      _Unless<is_copy_constructible_v<_Tp> && is_copy_assignable_v<_Tp>,
+              __optional_no_copy_assignment,
+      _Unless<is_move_constructible_v<_Tp>, __optional_no_move,
+      _Unless<is_copy_constructible_v<_Tp>, __optional_no_copy, _Defined>>>>;
 };
 
 }  // namespace std

@@ -15,7 +15,9 @@
   __CUKILN_FUNCTION void swap(__CUKILN_LIST __class& __x, __CUKILN_LIST __class& __y)       \
       noexcept(__swapping_all<__VA_ARGS__>::__is_nothrow) {                                 \
     __x.swap(__y);                                                                          \
-  }
+  }                                                                                         \
+  template <__CUKILN_LIST __parameters, __CUKILN_IF(!__swapping_all<__VA_ARGS__>::__exists)> \
+  void swap(__CUKILN_LIST __class&, __CUKILN_LIST __class&) = delete;
 
 // The comparisons, from `==` and `__comes_before(x, y, if_tied)`. Until C++20, `x <= y` means
 // `!(y < x)`, which differs for a NaN.
@@ -93,6 +95,19 @@ template <class _First, class _Second> struct pair {
       pair(pair<_Tp, _Up>&& __x)
           : first(static_cast<_Tp&&>(__x.first)), second(static_cast<_Up&&>(__x.second)) {})
 
+#if __cplusplus >= 202002L
+#define __CUKILN_PAIR_ASSIGNMENT(__x, __y)                                                  \
+  noexcept(is_nothrow_assignable_v<_First&, __x> && is_nothrow_assignable_v<_Second&, __y>) \
+  requires __CUKILN_PAIR_ASSIGNS(__x, __y)
+  pair& operator=(const pair&) = delete;
+  __CUKILN_FUNCTION pair& operator=(const pair& __x)
+      __CUKILN_PAIR_ASSIGNMENT(const _First&, const _Second&) {
+    return __assign_pair(__x.first, __x.second);
+  }
+  __CUKILN_FUNCTION pair& operator=(pair&& __x) __CUKILN_PAIR_ASSIGNMENT(_First&&, _Second&&) {
+    return __assign_pair(static_cast<_First&&>(__x.first), static_cast<_Second&&>(__x.second));
+  }
+#else
   __CUKILN_FUNCTION pair& operator=(
       typename conditional<__CUKILN_PAIR_ASSIGNS(const _First&, const _Second&), const pair&,
                            const __no_source&>::type __x) {
@@ -104,6 +119,7 @@ template <class _First, class _Second> struct pair {
                             is_nothrow_move_assignable<_Second>::value) {
     return __assign_pair(static_cast<_First&&>(__x.first), static_cast<_Second&&>(__x.second));
   }
+#endif
   template <class _Tp, class _Up, __CUKILN_IF(__CUKILN_PAIR_ASSIGNS(const _Tp&, const _Up&))>
   __CUKILN_FUNCTION pair& operator=(const pair<_Tp, _Up>& __x) {
     return __assign_pair(__x.first, __x.second);

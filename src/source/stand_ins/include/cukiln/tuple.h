@@ -22,6 +22,12 @@ struct __tuple_slot {
   template <class _Up>
   __device__ constexpr __tuple_slot(__from_elements, _Up&& __x)
       : __element(static_cast<_Up&&>(__x)) {}
+  __tuple_slot(const __tuple_slot&) = default;
+  __tuple_slot(__tuple_slot&&) = default;
+  // As in libstdc++, traits find this where the element has no move constructor.
+  template <class _Up>
+  __device__ constexpr __tuple_slot(__tuple_slot<_Index, _Up, false>&& __x)
+      : __element(static_cast<const _Up&>(__x.__element)) {}
   __device__ static constexpr _Tp& __element_of(const __tuple_slot& __slot) noexcept {
     return const_cast<__tuple_slot&>(__slot).__element;
   }
@@ -37,6 +43,8 @@ struct __tuple_slot<_Index, _Tp, true> : private remove_cv<_Tp>::type {
   __device__ static constexpr _Tp& __element_of(const __tuple_slot& __slot) noexcept {
     return const_cast<__tuple_slot&>(__slot);
   }
+  // It counts as a member, so that as in libstdc++ no tuple of two has a standard layout.
+  char : 0;
 };
 
 template <size_t _Index, class... _Ts> struct __tuple_slots;
@@ -59,6 +67,8 @@ struct __tuple_slots<_Index, _Tp, _Rest...> : __tuple_slots<_Index + 1, _Rest...
   __device__ constexpr __tuple_slots(__from_elements __tag, _Up&& __x, _Us&&... __rest)
       : __tuple_slots<_Index + 1, _Rest...>(__tag, static_cast<_Us&&>(__rest)...),
         __tuple_slot<_Index, _Tp>(__tag, static_cast<_Up&&>(__x)) {}
+  __tuple_slots(const __tuple_slots&) = default;
+  __tuple_slots(__tuple_slots&&) = default;
 };
 
 template <size_t _Index, class _Tp, bool _IsEmpty>
@@ -202,6 +212,9 @@ template <class... _Ts> class tuple : public __tuple_slots<0, _Ts...> {
 
 template <> class tuple<> {
  public:
+  tuple() = default;
+  // It is no aggregate.
+  __device__ constexpr explicit tuple(__from_elements) {}
   __CUKILN_FUNCTION void swap(tuple&) noexcept {}
 };
 
