@@ -91,3 +91,14 @@ int main() {
   );
 }
 VALUE(line, __LINE__)
+
+#define HAS(name) __has_cpp_attribute(name)
+#if HAS(gnu::packed) && HAS(__gnu__::__alias__) && __has_attribute(alias) && HAS(gnu::const)
+VALUE(gnu_attributes, 1)
+#endif
+#if !HAS(gnu::no_such_thing) && !HAS(gnu::nodiscard) && !HAS(clang::packed) && !HAS(gnu)
+VALUE(other_attributes, 1)
+#endif
+#if HAS(gnu::deprecated) == 1 && HAS(deprecated) == 201309 && HAS(nodiscard) == 201907
+VALUE(standard_attributes, 1)
+#endif

@@ -7,6 +7,16 @@
 #define __CUKILN_SECOND(__first, __second, ...) __second
 #define __CUKILN_LOOK_UP(__entry) __CUKILN_SECOND(__entry, 0, )
 
+// A standard attribute is found by a prefix, and one of GCC's by a suffix. Of `SCOPE::NAME` the
+// first token gets the prefix and the last the suffix, so only such a name is found with both.
+#define __CUKILN_HAS_ATTRIBUTE(__standard, __gnu, __scoped, __scope) \
+  (__CUKILN_SECOND(__standard, 0, ) ? __CUKILN_SECOND(__standard, 0, ) \
+   : __CUKILN_SECOND(__gnu, 0, ) * \
+         (1 - __CUKILN_SECOND(__scoped, 0, ) + __CUKILN_SECOND(__scope, 0, )))
+#define __CUKILN_SCOPE_gnu , 1,
+#define __CUKILN_SCOPE___gnu__ , 1,
+#include "gnu_attributes.h"
+
 #define __CUKILN_ATTRIBUTE_noreturn , 200809,
 #define __CUKILN_ATTRIBUTE___noreturn__ , 200809,
 #define __CUKILN_ATTRIBUTE_deprecated , 201309,
@@ -20,36 +30,6 @@
 #define __CUKILN_ATTRIBUTE_unlikely , 201803,
 #define __CUKILN_ATTRIBUTE_no_unique_address , 201803,
 #define __CUKILN_ATTRIBUTE___no_unique_address__ , 201803,
-// This one answers for every `gnu::NAME`.
-#define __CUKILN_ATTRIBUTE_gnu , 1,
-#define __CUKILN_ATTRIBUTE_aligned , 1,
-#define __CUKILN_ATTRIBUTE___aligned__ , 1,
-#define __CUKILN_ATTRIBUTE_always_inline , 1,
-#define __CUKILN_ATTRIBUTE___always_inline__ , 1,
-#define __CUKILN_ATTRIBUTE_cold , 1,
-#define __CUKILN_ATTRIBUTE_const , 1,
-#define __CUKILN_ATTRIBUTE_flatten , 1,
-#define __CUKILN_ATTRIBUTE_format , 1,
-#define __CUKILN_ATTRIBUTE_hot , 1,
-#define __CUKILN_ATTRIBUTE_malloc , 1,
-#define __CUKILN_ATTRIBUTE_may_alias , 1,
-#define __CUKILN_ATTRIBUTE___may_alias__ , 1,
-#define __CUKILN_ATTRIBUTE_no_sanitize , 1,
-#define __CUKILN_ATTRIBUTE_noinline , 1,
-#define __CUKILN_ATTRIBUTE_nonnull , 1,
-#define __CUKILN_ATTRIBUTE_nothrow , 1,
-#define __CUKILN_ATTRIBUTE_packed , 1,
-#define __CUKILN_ATTRIBUTE___packed__ , 1,
-#define __CUKILN_ATTRIBUTE_pure , 1,
-#define __CUKILN_ATTRIBUTE_returns_nonnull , 1,
-#define __CUKILN_ATTRIBUTE_unused , 1,
-#define __CUKILN_ATTRIBUTE___unused__ , 1,
-#define __CUKILN_ATTRIBUTE_used , 1,
-#define __CUKILN_ATTRIBUTE_vector_size , 1,
-#define __CUKILN_ATTRIBUTE_visibility , 1,
-#define __CUKILN_ATTRIBUTE___visibility__ , 1,
-#define __CUKILN_ATTRIBUTE_warn_unused_result , 1,
-#define __CUKILN_ATTRIBUTE_weak , 1,
 
 #define __CUKILN_HAS__builtin_FILE , 1,
 #define __CUKILN_HAS__builtin_FUNCTION , 1,

@@ -63,8 +63,12 @@
 #define __is_same(...) ::std::is_same<__VA_ARGS__>::value
 #define __builtin_offsetof(__type, __member) ((size_t)__INTADDR__(&((__type*)0)->__member))
 #define offsetof(__type, __member) __builtin_offsetof(__type, __member)
-#define __has_attribute(__name) __CUKILN_LOOK_UP(__CUKILN_ATTRIBUTE_##__name)
-#define __has_cpp_attribute(__name) __CUKILN_LOOK_UP(__CUKILN_ATTRIBUTE_##__name)
+#define __has_attribute(__name) \
+  __CUKILN_HAS_ATTRIBUTE(__CUKILN_ATTRIBUTE_##__name, __name##__CUKILN_GNU, \
+                         __CUKILN_ANY_##__name##__CUKILN_GNU, __CUKILN_SCOPE_##__name)
+#define __has_cpp_attribute(__name) \
+  __CUKILN_HAS_ATTRIBUTE(__CUKILN_ATTRIBUTE_##__name, __name##__CUKILN_GNU, \
+                         __CUKILN_ANY_##__name##__CUKILN_GNU, __CUKILN_SCOPE_##__name)
 #define __has_builtin(__name) __CUKILN_LOOK_UP(__CUKILN_HAS##__name)
 
 // Features of the language.
