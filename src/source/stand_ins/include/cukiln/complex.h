@@ -104,11 +104,17 @@ __device__ constexpr complex<_Tp> operator*(const _Tp& __x, const complex<_Tp>& 
   return __z * __x;
 }
 /// Scales first, so that the square of the divisor neither overflows nor vanishes.
-template <class _Tp>
+template <class _Tp, __CUKILN_IF(is_floating_point<_Tp>::value)>
 __CUKILN_FUNCTION complex<_Tp> operator/(const complex<_Tp>& __z, const complex<_Tp>& __w) {
   const _Tp __scale =
       (__w.real() < 0 ? -__w.real() : __w.real()) + (__w.imag() < 0 ? -__w.imag() : __w.imag());
   return __z / __scale * std::conj(__w / __scale) / std::norm(__w / __scale);
+}
+/// libstdc++'s formula, which nvcc runs for these types from C++20 on.
+template <class _Tp, __CUKILN_IF(!is_floating_point<_Tp>::value)>
+__device__ constexpr complex<_Tp> operator/(const complex<_Tp>& __z, const complex<_Tp>& __w) {
+  return complex<_Tp>(_Tp(__z.real() * __w.real() + __z.imag() * __w.imag()) / std::norm(__w),
+                      (__z.imag() * __w.real() - __z.real() * __w.imag()) / std::norm(__w));
 }
 template <class _Tp>
 __CUKILN_FUNCTION complex<_Tp> operator/(const _Tp& __x, const complex<_Tp>& __z) {
