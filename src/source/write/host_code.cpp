@@ -7,6 +7,7 @@
 #include "source/write/host_function.hpp"
 #include "source/write/host_layout.hpp"
 #include "source/write/host_members.hpp"
+#include "source/write/narrowing.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::source {
@@ -26,6 +27,7 @@ class Pruner {
   Pruned run() {
     keep_all(0, outline_.size());
     guard_members(outline_, obstacles_, selection_, functions_.undeclared(), result_);
+    allow_narrowing_constructors(outline_, obstacles_, selection_, edits_);
     guard_questions(outline_, result_);
     return std::move(result_);
   }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <compare>
+#include <complex>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -72,6 +73,22 @@ constexpr int rearranged() {
   return *first + y[2];
 }
 CHECK(rearranged() == -38);
+
+CHECK(is_nothrow_copy_assignable_v<pair<int, int>> && !is_copy_assignable_v<pair<const int, int>> &&
+      !is_trivially_copyable_v<pair<const int, int>>);
+CHECK(complex<int>(70, 30) / complex<int>(2, 3) == complex<int>(17, -11));
+
+struct Count {
+  constexpr Count(int) {}
+};
+struct Aggregate {
+  int n;
+};
+template <class T, class U>
+concept Braces = requires(U value) {
+  T{value};
+};
+CHECK(Braces<Count, long> && !Braces<Aggregate, long> && Braces<Aggregate, short>);
 
 __global__ void library(span<float> x, unsigned* n, const Version* versions) {
   x[0] = lerp(x[1], x[2], x[3]);
