@@ -45,6 +45,9 @@ fail() {
 
 has() { command -v "$1" >/dev/null; }
 has_module() { python3 -c "import $1" 2>/dev/null; }
+has_python_headers() {
+  [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/Python.h ]]
+}
 has_locale() { locale -a | grep -iE '^de_DE\.utf-?8$' >/dev/null; }
 
 # Looks where the compiler and CMake do.
@@ -91,6 +94,7 @@ install_system_packages() {
   if [[ $level != build ]]; then
     has "${CC:-cc}" || missing+=(gcc)
     has python3 || missing+=(python3)
+    has_python_headers || missing+=(python3-dev)
     has_header gtest/gtest.h || missing+=(libgtest-dev)
     if [[ $level == all ]] || ((${#missing[@]} > 0)); then
       has git || missing+=(git)
@@ -147,6 +151,8 @@ make_venv() {
 install_python_packages() {
   local missing=()
   has_module numpy || missing+=(numpy)
+  has_module nanobind || missing+=(nanobind)
+  has_module cuda.pathfinder || missing+=(cuda-pathfinder)
   if wants_optional || ((${#missing[@]} > 0)); then
     has_module jsonschema || missing+=(jsonschema)
   fi

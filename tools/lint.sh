@@ -22,7 +22,7 @@ while read -r file; do
     *.c | *.cpp | *.h | *.hpp | *.cu | *.cuh) cpp+=("$file") ;;
     *.sh | .ci/run) shell+=("$file") ;;
     tests/*.py) python+=("$file") ;;
-    *.py) python+=("$file") typed+=("$file") ;;
+    *.py | *.pyi) python+=("$file") typed+=("$file") ;;
   esac
 done <<<"$listing"
 

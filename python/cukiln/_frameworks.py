@@ -21,28 +21,24 @@ VERSION = (1, 0)
 
 def any_to_dlpack(array: Any, stream: int) -> object:
     """The array's framework makes `stream` wait until the array is ready."""
-    is_on_gpu = array.__dlpack_device__()[0] in CUDA_DEVICES
-    return _to_dlpack(array, (stream or LEGACY_STREAM) if is_on_gpu else None)
+    waiting = (stream or LEGACY_STREAM) if array.__dlpack_device__()[0] in CUDA_DEVICES else None
+    try:
+        return array.__dlpack__(stream=waiting, max_version=VERSION)
+    except TypeError:  # This is how DLPack says to recognize a framework from before version 1.
+        return array.__dlpack__(stream=waiting)
 
 
 def cupy_to_dlpack(array: Any, _stream: int) -> object:
     if array.dtype.names is None:
-        return _to_dlpack(array, NO_ORDERING)
+        return array.__dlpack__(stream=NO_ORDERING)
     if not array.flags.c_contiguous:
         raise BufferError("an array of structs must be contiguous")
-    return _to_dlpack(array.reshape(-1).view("u1"), NO_ORDERING), element_of(array.dtype)
+    return array.reshape(-1).view("u1").__dlpack__(stream=NO_ORDERING), element_of(array.dtype)
 
 
 def torch_to_dlpack(tensor: Any, _stream: int) -> object:
     """For PyTorch before 2.10. Unlike `__dlpack__`, this takes a tensor that requires a gradient."""
     return sys.modules["torch"].to_dlpack(tensor)
-
-
-def _to_dlpack(array: Any, stream: int | None) -> object:
-    try:
-        return array.__dlpack__(stream=stream, max_version=VERSION)
-    except TypeError:  # This is how DLPack says to recognize a framework from before version 1.
-        return array.__dlpack__(stream=stream)
 
 
 def cupy_stream(device: int) -> int:

@@ -18,7 +18,8 @@ Scalar scalar_of(const nb::dlpack::dtype& dtype) {
     return dtype.bits == bits ? scalar : otherwise;
   };
   const auto integer = [&](Scalar smallest) {
-    if (!std::has_single_bit(dtype.bits) || dtype.bits < 8 || dtype.bits > 64) return Scalar::other;
+    if (dtype.bits != 8 && dtype.bits != 16 && dtype.bits != 32 && dtype.bits != 64)
+      return Scalar::other;
     return static_cast<Scalar>(static_cast<int>(smallest) + std::countr_zero(dtype.bits) - 3);
   };
   if (dtype.lanes != 1) return Scalar::other;
@@ -54,13 +55,7 @@ Array array_from(const dlpack::OwnedTensor& owned, nb::object owner) {
   return {owned.tensor, (owned.flags & unwritable) != 0, nullptr, std::move(owner)};
 }
 
-Array through_exchange(nb::handle value, const ValueType& type) {
-  // A view is quicker, but does not say whether it is read-only. PyTorch's tensors never are.
-  if (type.is_torch && type.exchange->view != nullptr) {
-    Array array;
-    if (type.exchange->view(value.ptr(), &array.tensor) != 0) throw nb::python_error();
-    return array;
-  }
+[[gnu::noinline]] Array through_exchange(nb::handle value, const ValueType& type) {
   dlpack::OwnedTensor* owned = nullptr;
   if (type.exchange->share(value.ptr(), &owned) != 0) throw nb::python_error();
   const auto release = [](void* pointer) noexcept {
@@ -72,7 +67,7 @@ Array through_exchange(nb::handle value, const ValueType& type) {
 }
 
 // The capsule keeps its name, so it still owns the tensor.
-Array through_capsule(nb::handle value, const ValueType& type, Stream stream) {
+[[gnu::noinline]] Array through_capsule(nb::handle value, const ValueType& type, Stream stream) {
   const nb::object result =
       call(type.to_dlpack, value, nb::int_(reinterpret_cast<std::uintptr_t>(stream)));
   const bool has_element = nb::isinstance<nb::tuple>(result);
@@ -97,7 +92,7 @@ std::string spelled(const std::int64_t* numbers, std::size_t count) {
 
 // PyTorch may keep a conjugation or a negation as a flag, which DLPack does not show. Only complex
 // tensors have the first, and only their imaginary parts, which are strided, have the second.
-void check_lazy_flags(nb::handle tensor) {
+[[gnu::noinline]] void check_lazy_flags(nb::handle tensor) {
   for (const char* flag : {"conj", "neg"}) {
     if (!call(tensor.attr(formatted("is_{}", flag).c_str())).is(Py_True)) continue;
     throw Unsuitable{formatted("a tensor with its {0} bit set; pass its resolve_{0}()", flag)};
@@ -107,8 +102,15 @@ void check_lazy_flags(nb::handle tensor) {
 }  // namespace
 
 Array read_array(nb::handle value, const ValueType& type, Stream stream) try {
-  Array array = type.exchange != nullptr ? through_exchange(value, type)
-                                         : through_capsule(value, type, stream);
+  Array array;
+  // A view is quicker, but does not say whether it is read-only. PyTorch's tensors never are.
+  if (type.is_torch && type.exchange != nullptr && type.exchange->view != nullptr) {
+    if (type.exchange->view(value.ptr(), &array.tensor) != 0) throw nb::python_error();
+  } else {
+    array = type.exchange != nullptr ? through_exchange(value, type)
+                                     : through_capsule(value, type, stream);
+    array.is_read_only = array.is_read_only || type.is_immutable;
+  }
   const std::int32_t place = array.tensor.device.device_type;
   if (place == nb::device::cpu::value || place == nb::device::cuda_host::value) {
     throw Unsuitable{"an array on the CPU; copy it to the GPU"};
@@ -116,7 +118,6 @@ Array read_array(nb::handle value, const ValueType& type, Stream stream) try {
   if (place != kCuda && place != nb::device::cuda_managed::value) {
     throw Unsuitable{"an array that is on no CUDA device"};
   }
-  array.is_read_only = array.is_read_only || type.is_immutable;
   return array;
 } catch (const nb::python_error& error) {
   if (!error.matches(PyExc_Exception)) throw;

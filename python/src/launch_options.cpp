@@ -44,7 +44,8 @@ Keyword keyword_named(PyObject* name) {
                 str_of(name), joined({kKeywords.begin(), kKeywords.end()})));
 }
 
-[[noreturn]] void refuse_option(nb::handle value, const char* name, const char* expected) {
+[[noreturn, gnu::noinline]] void refuse_option(nb::handle value, const char* name,
+                                               const char* expected) {
   if (PyErr_Occurred() != nullptr && PyErr_ExceptionMatches(PyExc_Exception) == 0) {
     throw nb::python_error();
   }
@@ -100,7 +101,7 @@ std::optional<Stream> stream_from(nb::handle value) {
   return reinterpret_cast<Stream>(*handle);
 }
 
-LaunchOptions::LaunchOptions(PyObject* const* values, PyObject* names) {
+[[gnu::flatten]] LaunchOptions::LaunchOptions(PyObject* const* values, PyObject* names) {
   const Py_ssize_t count = names != nullptr ? PyTuple_GET_SIZE(names) : 0;
   for (Py_ssize_t at = 0; at < count; ++at) set(PyTuple_GET_ITEM(names, at), values[at]);
   if (has_grid_ && problem_) throw ArgumentError("a launch takes grid= or problem=, not both");

@@ -25,23 +25,21 @@ bool is_same_stream(Stream a, Stream b) {
 
 }  // namespace
 
-Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stream)
-    : stream_(stream), is_stream_chosen_(stream.has_value()) {
-  arguments_.assign(values.size(), Argument(0));
-  types_.resize(values.size());
-  arrays_.reserve(values.size());
+// It is most of what a launch from Python adds, so all but its rare paths are inlined.
+[[gnu::flatten]] Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stream)
+    : count_(values.size()), stream_(stream), is_stream_chosen_(stream.has_value()) {
   std::size_t position = 0;
   try {
     for (; position < values.size(); ++position) read(position, values[position]);
-    for (const ArrayArgument& given : postponed_) {
-      position = given.position;
-      read_array_now(given);
+    for (std::size_t at = 0; unusual_ && at < unusual_->postponed.size(); ++at) {
+      position = unusual_->postponed[at].position;
+      read_array_now(unusual_->postponed[at]);
+      // Its framework would not know that the kernel still uses it.
+      if (!is_stream_chosen_) unusual_->must_wait = true;
     }
   } catch (Unsuitable& problem) {
     throw UnsuitableAt{position, std::move(problem.got)};
   }
-  // Their framework would not know that the kernel still uses them.
-  if (!postponed_.empty() && !is_stream_chosen_) must_wait_ = true;
 
   if (stream_ || device_ >= 0) return;
   // Addresses in structs and variables may still be those of a framework's arrays.
@@ -51,9 +49,14 @@ Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stre
   stream_ = reinterpret_cast<Stream>(nb::cast<std::uintptr_t>(answer[1]));
 }
 
-inline void Operands::set(std::size_t position, const Argument& argument, Scalar type,
-                          bool is_array) {
-  arguments_[position] = argument;
+Operands::Unusual& Operands::unusual() {
+  if (!unusual_) unusual_ = std::make_unique<Unusual>();
+  return *unusual_;
+}
+
+template <class T>
+void Operands::set(std::size_t position, const T& value, Scalar type, bool is_array) {
+  std::construct_at(&arguments_[position], value);
   types_[position] = static_cast<char>(static_cast<char>(type) | (is_array ? kIsArray : 0));
 }
 
@@ -61,10 +64,15 @@ void Operands::read(std::size_t position, nb::handle value) {
   PyObject* object = value.ptr();
   if (PyLong_CheckExact(object)) return read_integer(position, value, Scalar::int64);
   if (PyFloat_CheckExact(object)) return set(position, PyFloat_AS_DOUBLE(object), Scalar::float64);
-  const ValueType type = value_type_of(value);
+  const ValueType& type = value_type_of(value);
+  if (type.kind == ValueType::Kind::array) return add_array({position, value, type});
+  read_no_array(position, value, type);
+}
+
+[[gnu::noinline]] void Operands::read_no_array(std::size_t position, nb::handle value,
+                                               const ValueType& type) {
+  PyObject* object = value.ptr();
   switch (type.kind) {
-    case ValueType::Kind::array:
-      return add_array({position, value, type});
     case ValueType::Kind::null:
       return set(position, nullptr, Scalar::other);
     case ValueType::Kind::boolean:
@@ -75,12 +83,12 @@ void Operands::read(std::size_t position, nb::handle value) {
       return set(position, checked(PyFloat_AsDouble(object)), type.scalar);
     case ValueType::Kind::complex: {
       const Py_complex number = PyComplex_AsCComplex(object);
-      complex_.push_back({position, {checked(number.real), number.imag}});
+      unusual().complex.push_back({position, {checked(number.real), number.imag}});
       return set(position, 0, type.scalar);
     }
     case ValueType::Kind::pointer:
       return read_pointer(position, value);
-    case ValueType::Kind::other:
+    default:
       return read_other(position, value);
   }
 }
@@ -99,14 +107,14 @@ void Operands::read_integer(std::size_t position, nb::handle value, Scalar type)
 void Operands::read_pointer(std::size_t position, nb::handle wrapper) {
   const nb::object target = wrapper.attr("target");
   const nb::object element = wrapper.attr("element");
-  owners_.insert(owners_.end(), {target, element});
+  unusual().owners.insert(unusual().owners.end(), {target, element});
   const Element* chosen = element.is_none() ? nullptr : nb::cast<const Element*>(element);
   if (nb::isinstance<nb::int_>(target)) {
     const auto* address = reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(target));
     if (chosen == nullptr) return set(position, address, Scalar::other, true);
     return set(position, chosen->pointer(address), chosen->scalar(), true);
   }
-  const ValueType type = value_type_of(target);
+  const ValueType& type = value_type_of(target);
   if (type.kind != ValueType::Kind::array) return read(position, target);
   ArrayArgument given{position, target, type, nb::cast<bool>(wrapper.attr("is_strided"))};
   if (!nb::cast<bool>(wrapper.attr("keeps_dtype"))) given.element = chosen;
@@ -115,7 +123,7 @@ void Operands::read_pointer(std::size_t position, nb::handle wrapper) {
 
 void Operands::read_other(std::size_t position, nb::handle value) {
   static const nb::handle convert = from_package("cukiln._arguments", "convert");
-  const nb::object result = owners_.emplace_back(call(convert, value));
+  const nb::object result = unusual().owners.emplace_back(call(convert, value));
   if (nb::isinstance<nb::str>(result)) throw Unsuitable{str_of(result)};
   if (!nb::isinstance<nb::tuple>(result)) return read(position, result);
   const auto bytes = nb::cast<nb::bytes>(result[0]);
@@ -127,7 +135,7 @@ void Operands::read_other(std::size_t position, nb::handle value) {
 }
 
 void Operands::add_array(const ArrayArgument& given) {
-  if (given.type.stream_source() == nullptr) return postponed_.push_back(given);
+  if (given.type.stream_source() == nullptr) return unusual().postponed.push_back(given);
   read_array_now(given);
   if (!is_stream_chosen_) follow_stream_of(given.type);
 }
@@ -140,15 +148,15 @@ void Operands::read_array_now(const ArrayArgument& given) {
         formatted("an array on GPU {}, and another argument is on GPU {}", device, device_)};
   }
   device_ = device;
-  const DeviceArray& extent =
-      arrays_.emplace_back(checked_extent(given.value, given.type, array, given.may_be_strided));
-  if (array.is_read_only) read_only_.push_back(given.position);
-  if (array.owner) owners_.push_back(std::move(array.owner));
+  DeviceArray& extent = *new (&arrays_[array_count_++]) DeviceArray(
+      checked_extent(given.value, given.type, array, given.may_be_strided));
+  if (array.is_read_only) unusual().read_only.push_back(given.position);
+  if (array.owner) unusual().owners.push_back(std::move(array.owner));
 
   const void* address = array.first_element();
   if (const Element* element = given.element.value_or(array.element)) {
     set(given.position, element->pointer(address), element->scalar(), true);
-    if (element->scalar() != extent.dtype) arrays_.back() = {extent.start, extent.bytes};
+    if (element->scalar() != extent.dtype) extent = {extent.start, extent.bytes};
   } else if (given.element) {
     set(given.position, address, Scalar::other, true);
   } else if (extent.dtype != Scalar::other) {
@@ -164,23 +172,23 @@ void Operands::follow_stream_of(const ValueType& type) {
   if (!stream_) {
     stream_ = current;
   } else if (!is_same_stream(*stream_, current)) {
-    other_streams_.push_back(current);
-    must_wait_ = true;
+    unusual().other_streams.push_back(current);
+    unusual().must_wait = true;
   }
 }
 
-void Operands::fit_to(const Kernel& kernel) {
-  if (read_only_.empty() && complex_.empty()) return;
+void Operands::fit_unusual_to(const Kernel& kernel) {
+  if (unusual_->read_only.empty() && unusual_->complex.empty()) return;
   const std::vector<ParamInfo>& params = kernel.info().params;
-  if (params.size() != arguments_.size()) return;  // the library refuses that
-  for (const std::size_t position : read_only_) {
+  if (params.size() != count_) return;  // the library refuses that
+  for (const std::size_t position : unusual_->read_only) {
     if (!params[position].is_pointer || params[position].is_const) continue;
     throw UnsuitableAt{
         position, "a read-only array; if the kernel only reads it, declare the parameter const"};
   }
   static const Element single("complex64");
   static const Element twice("complex128");
-  for (Complex& number : complex_) {
+  for (Complex& number : unusual_->complex) {
     if (params[number.position].size != sizeof number.rounded) {
       arguments_[number.position] = Argument::record(&number.value, twice.layout());
       continue;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <complex>
 #include <cstddef>
 #include <cukiln/buffer.hpp>
 #include <cukiln/device.hpp>
 #include <cukiln/kernel.hpp>
-#include <memory_resource>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include "array.hpp"
+#include "short_list.hpp"
 
 namespace cukiln::python {
 
@@ -31,14 +31,16 @@ class Operands {
   Operands(std::span<PyObject* const> values, std::optional<Stream> stream);
 
   /// A byte for each argument: its `Scalar`, plus `kIsArray`.
-  std::string_view types() const { return {types_.data(), types_.size()}; }
+  std::string_view types() const { return {types_.first(count_).data(), count_}; }
   static constexpr char kIsArray = 0x40;
 
   /// Makes the checks and conversions that depend on the parameters. Throws `UnsuitableAt`.
-  void fit_to(const Kernel& kernel);
+  void fit_to(const Kernel& kernel) {
+    if (unusual_) fit_unusual_to(kernel);
+  }
 
-  std::span<const Argument> arguments() const { return arguments_; }
-  std::span<const DeviceArray> arrays() const { return arrays_; }
+  std::span<const Argument> arguments() const { return arguments_.first(count_); }
+  std::span<const DeviceArray> arrays() const { return arrays_.first(array_count_); }
   Stream stream() const { return stream_.value_or(nullptr); }
   /// -1 if no argument says.
   int device() const { return device_; }
@@ -49,9 +51,11 @@ class Operands {
   void run(const Work& work) const {
     std::optional<DeviceScope> scope;
     if (device_ >= 0) scope.emplace(device_);
-    for (const Stream other : other_streams_) synchronize(other);
+    if (unusual_) {
+      for (const Stream other : unusual_->other_streams) synchronize(other);
+    }
     work();
-    if (must_wait_) synchronize(stream());
+    if (unusual_ && unusual_->must_wait) synchronize(stream());
   }
 
  private:
@@ -59,7 +63,7 @@ class Operands {
   struct ArrayArgument {
     std::size_t position;
     nb::handle value;
-    ValueType type;
+    const ValueType& type;
     bool may_be_strided = false;
     /// Null in it means `void`.
     std::optional<const Element*> element{};
@@ -70,33 +74,40 @@ class Operands {
     std::complex<float> rounded{};
   };
 
+  /// What a call on the tensors of one framework and on plain numbers does without.
+  struct Unusual {
+    std::vector<nb::object> owners;
+    /// Those of frameworks with no current stream. They are read once the stream is known.
+    std::vector<ArrayArgument> postponed;
+    std::vector<std::size_t> read_only;
+    std::vector<Complex> complex;
+    std::vector<Stream> other_streams;
+    bool must_wait = false;
+  };
+
   void read(std::size_t position, nb::handle value);
   void read_integer(std::size_t position, nb::handle value, Scalar type);
+  void read_no_array(std::size_t position, nb::handle value, const ValueType& type);
   void read_pointer(std::size_t position, nb::handle wrapper);
   void read_other(std::size_t position, nb::handle value);
   void add_array(const ArrayArgument& given);
   void read_array_now(const ArrayArgument& given);
   void follow_stream_of(const ValueType& type);
-  void set(std::size_t position, const Argument& argument, Scalar type, bool is_array = false);
+  void fit_unusual_to(const Kernel& kernel);
+  template <class T>
+  void set(std::size_t position, const T& value, Scalar type, bool is_array = false);
+  Unusual& unusual();
 
-  // The lists of a usual call fit here, so that it allocates nothing.
-  alignas(std::max_align_t) std::array<std::byte, 2048> space_;
-  std::pmr::monotonic_buffer_resource memory_{space_.data(), space_.size()};
-  std::pmr::vector<Argument> arguments_{&memory_};
-  std::pmr::vector<char> types_{&memory_};
-  std::pmr::vector<DeviceArray> arrays_{&memory_};
-  std::vector<nb::object> owners_;
-  /// Those of frameworks with no current stream. They are read once the stream is known.
-  std::vector<ArrayArgument> postponed_;
-  std::vector<std::size_t> read_only_;
-  std::vector<Complex> complex_;
-
+  std::size_t count_;
+  std::size_t array_count_ = 0;
   int device_ = -1;
   std::optional<Stream> stream_;
   bool is_stream_chosen_;
   const void* last_stream_source_ = nullptr;
-  std::vector<Stream> other_streams_;
-  bool must_wait_ = false;
+  std::unique_ptr<Unusual> unusual_;
+  ShortList<char> types_{count_};
+  ShortList<Argument> arguments_{count_};
+  ShortList<DeviceArray> arrays_{count_};
 };
 
 }  // namespace cukiln::python

@@ -1,17 +1,12 @@
 #include "value_type.hpp"
 
-#include <vector>
+#include <unordered_map>
+#include <utility>
 
 #include "element.hpp"
 
 namespace cukiln::python {
 namespace {
-
-struct KnownType {
-  /// Held, so that no other type can come to lie at its address.
-  nb::object type;
-  ValueType reading;
-};
 
 const dlpack::Exchange* exchange_in(nb::handle capsule) {
   if (PyCapsule_IsValid(capsule.ptr(), "dlpack_exchange_api") == 0) return nullptr;
@@ -34,21 +29,22 @@ ValueType ask_about(nb::handle type) {
           current_stream.is_none() ? nb::handle() : nb::handle(current_stream)};
 }
 
+// A type is held, so that no other can come to lie at its address. The GIL guards the map, which is
+// never destroyed, since the interpreter is gone by then.
+[[gnu::noinline]] const ValueType& look_up(nb::handle type) {
+  static auto& known = *new std::unordered_map<PyObject*, ValueType>;
+  if (const auto found = known.find(type.ptr()); found != known.end()) return found->second;
+  const ValueType reading = ask_about(type);
+  return known.try_emplace(type.inc_ref().ptr(), reading).first->second;
+}
+
 }  // namespace
 
-ValueType value_type_of(nb::handle value) {
-  constexpr std::size_t kMaxTypes = 64;
-  // The GIL guards it. It is never destroyed, since the interpreter is gone by then.
-  static auto& known = *new std::vector<KnownType>;
+const ValueType& value_type_of(nb::handle value) {
+  static std::pair<PyObject*, const ValueType*> last{};
   const nb::handle type = value.type();
-  for (const KnownType& it : known) {
-    if (it.type.is(type)) return it.reading;
-  }
-  const ValueType reading = ask_about(type);
-  std::vector<KnownType> forgotten;
-  if (known.size() >= kMaxTypes) forgotten.swap(known);
-  known.push_back({nb::borrow(type), reading});
-  return reading;
+  if (last.first != type.ptr()) last = {type.ptr(), &look_up(type)};
+  return *last.second;
 }
 
 }  // namespace cukiln::python

@@ -32,6 +32,7 @@ struct ValueType {
   }
 };
 
-ValueType value_type_of(nb::handle value);
+/// The result is never freed.
+const ValueType& value_type_of(nb::handle value);
 
 }  // namespace cukiln::python

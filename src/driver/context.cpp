@@ -83,6 +83,25 @@ CUcontext primary_context(int ordinal) {
   return primary_contexts[slot] = retain_primary(ordinal);
 }
 
+bool is_current_on(int ordinal) {
+  const Api& cuda = api();
+  // Asking for the device with no context is a call that fails, which takes over a microsecond.
+  CUcontext current = nullptr;
+  if (cuda.cuCtxGetCurrent(&current) != CUDA_SUCCESS || current == nullptr) return false;
+  if (ordinal < 0 || ordinal >= kMaxDevices) return false;
+  const CUcontext primary = primary_contexts[static_cast<std::size_t>(ordinal)];
+  if (current == primary) return true;
+
+  CUdevice device = 0;
+  if (cuda.cuCtxGetDevice(&device) != CUDA_SUCCESS || device != ordinal) return false;
+  // Once the primary context is known, one call gives the answer. None is made just for that.
+  unsigned flags = 0;
+  int is_active = 0;
+  if (primary == nullptr) cuda.cuDevicePrimaryCtxGetState(device, &flags, &is_active);
+  if (is_active != 0) primary_context(ordinal);
+  return true;
+}
+
 CUdevice current_device() {
   const Api& cuda = api();
   if (!may_release()) return 0;  // a forked child has no context, but may still compile

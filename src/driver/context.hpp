@@ -63,6 +63,9 @@ class ContextScope {
 /// Throws `ArgumentError` if there is no such GPU.
 CUcontext primary_context(int ordinal);
 
+/// Whether a context is current, and is on that GPU.
+bool is_current_on(int ordinal);
+
 /// The device of the context that a `ContextScope` would use. It creates no context.
 CUdevice current_device();
 

@@ -42,7 +42,7 @@ class Frameworks(GpuCase):
         kernel(memory.view(pairs.dtype), problem=1)
         self.assertEqual(memory.get().view(pairs.dtype)["x"].tolist(), [0, 5])
         with self.refuses("parameter 'p'"):
-            kernel(memory.view([("x", "f4"), ("n", "i4")]), problem=1)
+            kernel(memory.view(numpy.dtype([("x", "f4"), ("n", "i4")])), problem=1)
 
     def test_two_frameworks_on_different_streams(self):
         torch = self.framework("torch")
