@@ -54,21 +54,20 @@ class NarrowingCalls {
   /// Whether a cast to its own type leaves it what it is. That fails for a null pointer, a
   /// bit-field, a list and a set of overloads.
   bool can_be_cast(Range value) const {
-    if (value.end == value.begin + 1 && code_.is_literal(value.begin)) {
-      const std::string_view text = code_[value.begin];
-      return text[0] >= '0' && text[0] <= '9' && (text[0] != '0' || contains(text, "."));
-    }
-    Index last = kNone;
-    const Index end = outline_.syntax.after_name(value.begin, &last);
-    if (end == value.begin) return false;
-    if (end < value.end) {
-      return code_.is_one_of(last, {"declval", "forward", "move"}) && code_.after(end) == value.end;
-    }
-    return end == value.begin + 1 &&
-           std::ranges::none_of(outline_.scopes.declared_as(code_.symbol(last)), [&](Index index) {
-             return !outline_[index].is_member &&
-                    outline_[index].kind == Declaration::Kind::function;
-           });
+    if (value.empty() || code_.is_one_of(value.begin, {"{", "[", "."})) return false;
+    const Index last = value.end - 1;
+    if (value.end == value.begin + 1 && !code_.is_name(last))
+      return code_[last] != "__null" && code_[last].find_first_not_of("0lLuU") != std::string::npos;
+    if (!code_.is_name(last)) return code_[last] != ">";
+    const bool may_be_member = code_.is_one_of(last - 1, {".", "->", "::"});
+    return std::ranges::none_of(outline_.scopes.declared_as(code_.symbol(last)), [&](Index index) {
+      const Declaration& other = outline_[index];
+      if (other.kind == Declaration::Kind::function) return may_be_member || !other.is_member;
+      for (Index at = other.type.end; other.is_field() && at < other.tokens.end; ++at) {
+        if (code_[at] == ":") return true;
+      }
+      return false;
+    });
   }
 
   void cast_arguments(Range type) {

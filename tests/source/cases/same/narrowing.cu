@@ -62,3 +62,21 @@ HD Aggregate count_of(T, long) {
 template <class T, int N>
 using Sized = decltype(std::integral_constant<int, T{N}.n>());
 VALUE(parameters, count_of(2.5, 0).n + 10 * count_of("", 0).n + 100 * Sized<Small, 3>::value)
+
+template <class T, class U>
+HD constexpr auto sum(U x, int) -> decltype(T{x.n + 1L}, T{x.n}, 1) {
+  return 1;
+}
+template <class T, class U>
+HD constexpr int sum(U, long) {
+  return 0;
+}
+struct Bits {
+  int low : 3;
+};
+template <class T>
+HD constexpr auto uncast(Bits bits) -> decltype(Aggregate{bits.low}, T{'a', 0}, 1) {
+  return 1;
+}
+VALUE(expressions,
+      sum<Count>(Count(1), 0) + 2 * sum<Aggregate>(Count(1), 0) + 4 * uncast<Small>(Bits()))
