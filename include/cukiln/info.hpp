@@ -23,6 +23,8 @@ struct ParamInfo {
   bool is_const = false;
   /// The type of a number, or of the numbers that it points at. Otherwise it is `other`.
   Scalar scalar = Scalar::other;
+  /// What the address in a pointer must be a multiple of, as far as that is known.
+  std::size_t alignment = 1;
 };
 
 /// A kernel template as its declaration spells it, with macros expanded.

@@ -86,6 +86,8 @@ class CUKILN_API Kernel {
   /// A block of about the suggested size, and a grid with a thread for each element of `problem`.
   /// If a side of `problem` is 0, a launch with the result does nothing.
   LaunchConfig config_for(Dim3 problem, std::size_t shared_bytes = 0) const;
+  /// `grid_covering`, with the cluster that the kernel requires if it requires one.
+  Dim3 grid_for(const Dim3& problem, const Dim3& block, const Dim3& cluster = {}) const;
   /// For a grid-stride loop: the block with the highest occupancy, and as many blocks as the
   /// current GPU holds at once. `shared_bytes` gives the dynamic shared memory for a number of
   /// threads. It loads the kernel.

@@ -4,16 +4,20 @@
     axpy(2.0, x, y, len(x), problem=len(x))
 """
 
+from . import _native
 from ._arguments import Pointer, pointer, strided
+from ._device import device, synchronize
 from ._errors import ArgumentError, CompileError, DriverError, Error, UnavailableError
 from ._jit import Jit
-from ._kernel import Kernel, Launch, synchronize
+from ._kernel import Kernel, Launch
 from ._module import Module
 from ._native import JitStats, KernelInfo, Occupancy, ParamInfo, VariableInfo
 from ._native import version as __version__
 from ._program import Program
 from ._torch import CustomOp
 from ._tune import TuneResult, tune, tune_block, tuned_params
+
+_native.find_package_code()
 
 __all__ = [
     "ArgumentError",
@@ -35,6 +39,7 @@ __all__ = [
     "UnavailableError",
     "VariableInfo",
     "__version__",
+    "device",
     "pointer",
     "strided",
     "synchronize",

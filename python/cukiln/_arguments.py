@@ -57,7 +57,7 @@ def pointer(target: Any, dtype: Dtype = None) -> Pointer:
     elif hasattr(dtype, "isnative"):
         result.element = element_of(dtype)
     else:
-        result.element = _native.Element(dtype_name(dtype) or str(dtype))
+        result.element = _native.Element(dtype_name(dtype) or _native.dtype_of_cxx(str(dtype)) or str(dtype))
     return result
 
 
@@ -87,6 +87,8 @@ def reading_of(kind: type) -> Reading:
                           (float, ("real", "float64")), (complex, ("complex", "complex128")), (Pointer, ("pointer",))):
         if issubclass(kind, base):
             return Reading(*reading)
+    if any(base.__name__ == "Tracer" for base in kind.__mro__):
+        return Reading("other")
     is_array = hasattr(kind, "__dlpack__") or hasattr(kind, "__dlpack_c_exchange_api__")
     return _reading_of_array(kind) if is_array and not (numpy and issubclass(kind, numpy.ndarray)) else Reading("other")
 
@@ -131,4 +133,6 @@ def convert(value: Any) -> object:
             return "a NumPy array, which is on the CPU; copy it to the GPU"
         if value.dtype.kind in "biufc":
             return value[()]
+    if type(value).__name__.endswith("Tracer"):
+        return "a value that JAX is tracing; launch the kernel outside jax.jit"
     return f"a value of the type {type(value).__name__}, which is no number, array or struct"

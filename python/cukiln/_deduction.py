@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # A default is copied into the kernel's name only if it means the same outside the template.
 PLAIN_WORDS = frozenset(("true", "false", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"))
+# The dtypes of Python's own numbers. NumPy's other scalars decide before them, and they decide in this order.
+PLAIN_NUMBERS = {"complex128": 1, "float64": 2, "int64": 3, "bool": 4}
 
 
 class Template:
@@ -45,7 +47,7 @@ class Template:
         return count >= len(self.params) - 1 if has_pack else count == len(self.params)
 
     def name_for(self, types: ArgumentTypes, *, is_overloaded: bool = False) -> str:
-        known = {**self._given, **{at: self._deduce(at, types) for at in self._open}}
+        known = {**self._given, **{at: found for at in self._open if (found := self._deduce(at, types)) is not None}}
         texts: dict[str, str] = {}
         words: list[str] = []
         for at, param in enumerate(self._template_params[:max(known, default=-1) + 1]):
@@ -81,7 +83,8 @@ class Template:
     def _uses_of(self, param: TemplateParam) -> list[tuple[int, KernelParam]]:
         return [(at, it) for at, it in enumerate(self.params) if it.base_type == param.name]
 
-    def _deduce(self, at: int, types: ArgumentTypes) -> list[str]:
+    def _deduce(self, at: int, types: ArgumentTypes) -> list[str] | None:
+        """None leaves it to its default."""
         param = self._template_params[at]
         uses = self._uses_of(param)
         if param.is_pack:
@@ -90,12 +93,15 @@ class Template:
             if all(found):
                 return found
         else:
-            # Arrays come first, since the number 2.0 suits a `float` as well as a `double`.
-            for position, use in sorted(uses, key=lambda it: not types[it[0]][0]):
+            # Where there are arrays, only they count: the number 2.0 suits a `float` as well as a `double`.
+            arrays = [(position, use) for position, use in uses if use.is_pointer and types[position][0]]
+            for position, use in arrays or sorted(uses, key=lambda it: PLAIN_NUMBERS.get(types[it[0]][1], 0)):
                 if text := _type_from(use, *types[position]):
                     return [text]
-        names = " or ".join(f"'{use.name or position}'" for position, use in uses)
-        raise ArgumentError(f"{self._label(at)} can't be deduced: it needs an array with a dtype for {names}")
+            if param.default_argument and not arrays:
+                return None
+        names = " or ".join(f"'{use.name or position}'" for position, use in [it for it in uses if it[1].is_pointer] or uses)
+        raise ArgumentError(f"{self._label(at)} can't be deduced: it needs an argument with a dtype for {names}")
 
     def _default_of(self, at: int, earlier: Mapping[str, str]) -> str:
         text = self._template_params[at].default_argument

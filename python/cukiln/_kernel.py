@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import _native
 from ._deduction import deduced_name
 from ._errors import ArgumentError
+from ._options import count, text, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from ._module import Module
     from ._program import Program
     from ._torch import CustomOp
-    from ._types import LaunchOptions, Shape, Stream, StrPath
+    from ._types import LaunchOptions, Shape, StrPath
 
     # A function and its arguments, which make an object again in another process.
     Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -76,10 +77,8 @@ class Kernel(_native.Launcher):
         Each new set of values is compiled when it is launched. "blockDim" names the block's shape. Unless a launch
         is to `wait` for that compile, it runs this kernel meanwhile. One set more than `max_variants` is an error.
         """
-        flat = [name for given in names for name in ([given] if isinstance(given, str) else given)]
-        if not all(isinstance(name, str) for name in flat) or max_variants < 1:
-            raise ArgumentError("specialize takes the names of parameters, and max_variants from 1 up")
-        return self._with_constants((flat, bool(wait), max_variants))
+        flat = [name for given in names for name in texts("specialize", given)]
+        return self._with_constants((flat, bool(wait), count("max_variants", max_variants, 1)))
 
     def custom_op(self, name: str | None = None) -> CustomOp:
         """The kernel as a PyTorch custom op, for `torch.compile`. It mutates the pointers that are not const.
@@ -102,11 +101,11 @@ class Kernel(_native.Launcher):
 
     def occupancy(self, block: Shape, shared: int = 0) -> _native.Occupancy:
         """How well such blocks, with so much dynamic shared memory, fill a multiprocessor."""
-        return self._compiled().occupancy(block, shared)
+        return self._compiled().occupancy(block, count("shared", shared))
 
     def suggested_block_size(self, shared: int = 0) -> int:
         """The largest block that gives the highest occupancy."""
-        return self._compiled().suggested_block_size(shared)
+        return self._compiled().suggested_block_size(count("shared", shared))
 
     def __repr__(self) -> str:
         return f"<cukiln.Kernel {self.name}>"
@@ -155,13 +154,13 @@ class Launch:
     def __call__(self) -> None:
         self.kernel(*self.args, **self.options)
 
-    def capture(self, dir: StrPath = "", *, max_bytes: int | None = None) -> Path | None:
+    def capture(self, dir: StrPath | None = None, *, max_bytes: int | None = None) -> Path | None:
         """Makes the launch, waits for it, and writes it with its arrays as a job for the `cukiln` command.
 
         It returns the job's path. If none can be written, the kernel still runs, the reason is logged, and it
         returns None. `dir` is by default CUKILN_CAPTURE_DIR, or the working directory.
         """
-        return self._bind().capture(dir, max_bytes)
+        return self._bind().capture(text("dir", dir), None if max_bytes is None else count("max_bytes", max_bytes))
 
     def __repr__(self) -> str:
         return f"<cukiln.Launch of {self.kernel.name} with {self.options}>"
@@ -171,8 +170,3 @@ class Launch:
         if options.get("stream") is None:
             options["stream"] = usual_stream
         return _native.bind(self.kernel, (*self.args, *options.values()), tuple(options))
-
-
-def synchronize(stream: Stream = None) -> None:
-    """Waits for a stream, by default PyTorch's or CuPy's current one. A kernel's fault surfaces as a `DriverError`."""
-    _native.synchronize(stream)

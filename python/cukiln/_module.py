@@ -62,9 +62,12 @@ class Module:
     def write(self, name: str, value: Any, *, stream: Stream = None) -> None:
         """Sets a variable from a number, a list, a NumPy array or struct, or bytes. Numbers are converted.
 
-        A pointer variable takes the address of an array on the GPU, which you must keep alive.
+        A pointer variable takes the address of an array on the GPU, which you must keep alive. It is set on that
+        array's GPU.
         """
         is_on_gpu = hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] in _frameworks.CUDA_DEVICES
+        if is_on_gpu and self._code.variable(name).dtype not in (None, "uint64"):
+            raise ArgumentError(f"variable '{name}' is no pointer; to set it from an array, copy that to the CPU")
         if is_on_gpu or value is None or isinstance(value, (int, float, bytes, bytearray, Pointer)):
             self._code.write(name, value, stream)
             return
@@ -72,7 +75,7 @@ class Module:
 
         try:
             array = numpy.asarray(value)
-            if array.dtype.kind == "c" and self._code.variable(name).dtype == "float32":
+            if array.dtype.kind == "c" and self._code.variable(name).size == 8 * array.size:
                 array = array.astype("complex64")
             element = element_of(array.dtype)
         except (TypeError, ValueError) as error:

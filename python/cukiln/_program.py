@@ -10,6 +10,7 @@ from ._errors import ArgumentError, UnavailableError
 from ._jit import Jit, default_jit
 from ._kernel import Kernel
 from ._module import Module
+from ._options import listed, text, texts
 from ._spelling import full_name, spell
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from ._types import KernelName, StrPath, TemplateArgument
 
     class Options(TypedDict, total=False):
-        arch: str | None
+        arch: str | tuple[int, int] | None
         defines: Mapping[str, TemplateArgument] | Iterable[str]
         include_dirs: StrPath | Iterable[StrPath]
         options: str | Iterable[str]
@@ -45,18 +46,20 @@ class Program:
     headers: text that `#include` finds by its name, before any file.
     link: code to link with: files of source, PTX or binaries, and other programs' sources.
     jit: the caches and workers to use.
+
+    A program that is unpickled is a new one, and reads its files again.
     """
 
     def __init__(self, code: str | bytes, *, name: str = "program.cu", **options: Unpack[Options]) -> None:
         if not isinstance(code, (str, bytes)):
             raise ArgumentError(f"Program takes the code itself, but got {code!r}; for a file, use Program.from_file")
-        self._open(name, code.encode(errors="surrogateescape") if isinstance(code, str) else code, options, os.getcwd())
+        self._open(text("name", name), code.encode(errors="surrogateescape") if isinstance(code, str) else code, options, os.getcwd())
 
     @classmethod
     def from_file(cls, path: StrPath, **options: Unpack[Options]) -> Program:
         """Reads the file now. Its quoted includes are looked up beside it first."""
         program = cls.__new__(cls)
-        program._open(os.path.join(os.getcwd(), path), None, options, os.getcwd())
+        program._open(os.path.join(os.getcwd(), text("from_file", path)), None, options, os.getcwd())
         return program
 
     def kernel(self, name: str, /, *args: TemplateArgument, **named: TemplateArgument) -> Kernel:
@@ -66,13 +69,13 @@ class Program:
         are left out are deduced from the arguments of each launch, which then compiles what it needs.
         """
         recipe = _kernel_of, (self, name, args, named)
-        text = full_name((name, *args))
+        whole = full_name((name, *args))
         infos = self._open_templates(name, 0 if named else len(args))
         if named and not infos:
             self._compiler().kernel(name)  # It raises for a name that is no kernel at all.
             raise ArgumentError(f"{name} has no template parameter '{next(iter(named))}' to give")
         if not infos:
-            return Kernel(self, recipe, self._compiler().kernel(text))
+            return Kernel(self, recipe, self._compiler().kernel(whole))
         if not args and not named and (plain := self._plain_kernel(name)):
             return Kernel(self, recipe, plain)
         try:
@@ -80,7 +83,7 @@ class Program:
         except ArgumentError:
             if named or len(self._open_templates(name, 0)) == len(infos):
                 raise
-            return Kernel(self, recipe, self._compiler().kernel(text))  # An overload with fewer parameters.
+            return Kernel(self, recipe, self._compiler().kernel(whole))  # An overload with fewer parameters.
         if len(templates) == 1 and templates[0].is_complete:
             return Kernel(self, recipe, self._compiler().kernel(templates[0].name_for(())))
         return Kernel(self, recipe, None, templates)
@@ -90,14 +93,14 @@ class Program:
 
         Each name has all its template arguments: "fill<float, 7>", or ("fill", torch.float32, 7).
         """
-        texts = [full_name(name) for name in _listed(names)]
-        codes = self._compiler().prefetch(texts, progress)
-        return [Kernel(self, (_kernel_of, (self, text, (), {})), code) for text, code in zip(texts, codes, strict=True)]
+        wholes = [full_name(name) for name in listed(names)]
+        codes = self._compiler().prefetch(wholes, progress)
+        return [Kernel(self, (_kernel_of, (self, name, (), {})), code) for name, code in zip(wholes, codes, strict=True)]
 
     def module(self, names: Iterable[KernelName] = ()) -> Module:
         """One module for these kernels, which then share variables. With none, its variables are the program's."""
-        texts = [full_name(name) for name in _listed(names)]
-        return Module(self, (Program.module, (self, texts)), self._compiler().module(texts))
+        wholes = [full_name(name) for name in listed(names)]
+        return Module(self, (Program.module, (self, wholes)), self._compiler().module(wholes))
 
     def constant(self, expression: str) -> int | float:
         """The value of a constant expression, such as "sizeof(Tile<128>)". It needs no GPU."""
@@ -123,6 +126,9 @@ class Program:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._open(*state)
 
+    def __copy__(self) -> Program:
+        return self
+
     def __deepcopy__(self, memo: object) -> Program:
         return self
 
@@ -130,22 +136,35 @@ class Program:
         if unknown := options.keys() - OPTIONS:
             raise TypeError(f"a program has no option '{unknown.pop()}'; it has {', '.join(OPTIONS)}")
         self.jit = options.get("jit") or default_jit()
-        arch = options.get("arch") or ""
-        headers = dict(options.get("headers") or {})
-        lists: Any = {key: _listed(options.get(key)) for key in ("include_dirs", "options", "link")}
-        defines = _macros(options.get("defines"))
-        self._state = name, code, {"arch": arch, "defines": defines, "headers": headers, "jit": self.jit, **lists}, base_dir
+        if not isinstance(self.jit, Jit):
+            raise ArgumentError(f"jit takes a cukiln.Jit, but got {self.jit!r}")
+        arch = _arch(options.get("arch"))
+        headers = {text("headers", name): code for name, code in dict(options.get("headers") or {}).items()}
+        if not all(isinstance(code, str) for code in headers.values()):
+            raise ArgumentError("headers takes each header's code; for files, use include_dirs")
+        self._flags: Any = {"defines": _macros(options.get("defines")),
+                            **{key: texts(key, options.get(key)) for key in ("include_dirs", "options")}}
+        links = [it if isinstance(it, Program) else text("link", it) for it in listed(options.get("link"))]
+        self._state: tuple[Any, ...] = (
+            name, code, {"arch": arch, "headers": headers, "link": links, "jit": self.jit, **self._flags}, base_dir)
 
         pairs = list(headers.items())
         self._source = _native.Source.file(name, pairs) if code is None else _native.Source.text(name, code, pairs)
-        self._options = _native.ProgramOptions(arch, defines, lists["include_dirs"], lists["options"])
+        self._options = _native.ProgramOptions(arch, *self._flags.values())
         self._options.base_dir = base_dir
-        for linked in lists["link"]:
-            self._options.link(linked._source if isinstance(linked, Program) else linked)
+        for linked in links:
+            self._options.link(linked._source_for(self) if isinstance(linked, Program) else linked)
         self._templates: dict[tuple[str, int], list[_native.TemplateInfo]] = {}
         self._made: list[_native.Program] = []
         if arch:
             self._compiler()
+
+    def _source_for(self, linker: Program) -> _native.Source:
+        own = [key for key, value in self._flags.items() if value and value != linker._flags[key]]
+        if self._state[2]["link"] or own:
+            raise ArgumentError(f"{self._state[0]} is compiled with the options of the program that links it, so give "
+                                f"its {own[0] if own else 'link'} there")
+        return self._source
 
     def _compiler(self) -> _native.Program:
         """It is made late, since asking for the GPU's architecture starts CUDA, and a later fork could not use it."""
@@ -173,12 +192,12 @@ def _kernel_of(program: Program, name: str, args: tuple[Any, ...], named: dict[s
     return program.kernel(name, *args, **named)
 
 
-def _listed(items: Any) -> list[Any]:
-    """One item may stand for a list of one."""
-    return [items] if isinstance(items, (str, os.PathLike, Program)) else list(items or ())
+def _arch(arch: Any) -> str:
+    """It may be a compute capability, as in (9, 0)."""
+    return "sm_" + "".join(map(str, arch)) if isinstance(arch, tuple) else text("arch", arch)
 
 
 def _macros(defines: Any) -> list[str]:
     if not hasattr(defines, "items"):
-        return _listed(defines)
+        return texts("defines", defines)
     return [name if value is None else f"{name}={spell(value)}" for name, value in defines.items()]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from ._kernel import Kernel
+    from ._kernel import Kernel, Recipe
     from ._types import LaunchOptions
 
 SHAPES = ("grid", "block", "problem", "cluster")
@@ -33,9 +33,12 @@ class CustomOp:
         types = [kind.format(at) for at, kind in enumerate(_schema_types(kernel))]
         # C++ names may be Python's keywords, or those of the options.
         schema = f"({''.join(f'{kind} arg{at}, ' for at, kind in enumerate(types))}*, {OPTIONS}) -> ()"
-        mutated = [f"arg{at}" for at, kind in enumerate(types) if "!" in kind]
-        if not mutated:
+        self._mutated = [at for at, kind in enumerate(types) if "!" in kind]
+        if not self._mutated:
             raise ArgumentError(f"{kernel.name} has no pointer that it may write, so PyTorch would remove its calls")
+        self._recipe = CustomOp, (kernel, name)
+        if name is not None and len(name.split("::")) != 2:
+            raise ArgumentError(f"an op's name has a namespace, as in 'mylib::axpy', but got {name!r}")
         if name is None:
             # PyTorch keeps compiled graphs on disk by the names of their ops, so another schema needs another name.
             stem = "".join(c if c.isascii() and c.isalnum() else "_" for c in kernel.name.partition("<")[0])
@@ -45,14 +48,21 @@ class CustomOp:
             kernel(*args, **options)
 
         self.kernel = kernel
-        self.op: Any = torch.library.custom_op(name, launch, mutates_args=mutated, schema=schema)
+        self.op: Any = torch.library.custom_op(name, launch, mutates_args=[f"arg{at}" for at in self._mutated], schema=schema)
         self.op.register_fake(lambda *args, **options: None)
         self._is_compiling = torch.compiler.is_compiling
         self._is_intercepted = is_in_torch_dispatch_mode
+        self._is_tracing = torch.jit.is_tracing
+        self._tensor = torch.Tensor
+        self._note_write = torch.autograd.graph.increment_version
 
     def __call__(self, *args: Any, **options: Unpack[LaunchOptions]) -> None:
-        if not self._is_compiling() and not self._is_intercepted():
-            return self.kernel(*args, **options)
+        if not (self._is_compiling() or self._is_intercepted() or self._is_tracing()):
+            self.kernel(*args, **options)
+            for at in self._mutated:  # Autograd must notice a write to a tensor that it has saved.
+                if isinstance(tensor := getattr(args[at], "target", args[at]), self._tensor):
+                    self._note_write(tensor)
+            return
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         if "stream" in given:
             raise ArgumentError("a traced launch runs on PyTorch's current stream, and takes no stream=")
@@ -60,6 +70,12 @@ class CustomOp:
             if name in given and not isinstance(given[name], (tuple, list)):
                 given[name] = [given[name]]
         self.op(*args, **given)
+
+    def __reduce__(self) -> Recipe:
+        return self._recipe
+
+    def __deepcopy__(self, memo: object) -> CustomOp:
+        return self
 
 
 def _schema_types(kernel: Kernel) -> list[str]:

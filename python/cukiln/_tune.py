@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _native
-from ._errors import ArgumentError
 from ._kernel import Launch
+from ._options import count, listed, text, texts
 from ._spelling import spell
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         may_differ: Iterable[str]
         budget: int
         seed: int
-        file: StrPath
+        file: StrPath | None
 
 
 class TuneResult:
@@ -61,32 +61,32 @@ def tune(space: Mapping[str, Iterable[TemplateArgument]], problem: Mapping[str, 
     budget, seed: the most configurations to try, and the seed of the search if there are more.
     file: where winners are kept. By default, in the disk cache.
     """
-    listed = {name: [values] if isinstance(values, str) else list(values) for name, values in space.items()}
-    axes = [(name, [spell(value).strip() for value in values]) for name, values in listed.items()]
+    values_of = {name: listed(values) for name, values in space.items()}
+    axes = [(name, [_spell(value) for value in values]) for name, values in values_of.items()]
     # The search holds only addresses, so each launch is kept until it ends.
     made: list[tuple[dict[str, str], Launch, _native.BoundLaunch]] = []
 
-    def configuration(texts: Mapping[str, str]) -> Configuration:
-        return {name: listed[name][spelled.index(texts[name])] for name, spelled in axes}
+    def configuration(words: Mapping[str, str]) -> Configuration:
+        return {name: values_of[name][spelled.index(words[name])] for name, spelled in axes}
 
-    def bind(texts: dict[str, str]) -> _native.BoundLaunch:
-        launch = make_launch(configuration(texts))
+    def bind(words: dict[str, str]) -> _native.BoundLaunch:
+        launch = make_launch(configuration(words))
         if not isinstance(launch, Launch):
             raise TypeError(f"the function must return kernel.prepare(...), but returned {launch!r}")
         # A current stream belongs to a thread, and only the first call is on the caller's.
         bound = launch._bind(made[0][2].stream if made else None)
-        made.append((texts, launch, bound))
+        made.append((words, launch, bound))
         return bound
 
     best, time_ms, timed, rejected = _native.tune(axes, _spelled(problem), bind, _native_options(**options))
-    winner = next(launch for texts, launch, _ in made if texts == best)
+    winner = next(launch for words, launch, _ in made if words == best)
     return TuneResult(configuration(best), winner, time_ms, timed, [(configuration(it), why) for it, why in rejected])
 
 
 def tune_block(launch: Launch, **options: Unpack[Options]) -> TuneResult:
     """`tune` over the shapes of a block, for a launch with `problem=`. The configuration is {"block": (x, y, z)}."""
-    def configuration(texts: Mapping[str, str]) -> Configuration:
-        return {"block": tuple(int(side) for side in texts["block"].split("x"))}
+    def configuration(words: Mapping[str, str]) -> Configuration:
+        return {"block": tuple(int(side) for side in words["block"].split("x"))}
 
     best, time_ms, timed, rejected = _native.tune_block(launch._bind(), _native_options(**options))
     winner = Launch(launch.kernel, launch.args, {**launch.options, "block": configuration(best)["block"]})
@@ -100,13 +100,16 @@ def tuned_params(job: StrPath, problem: Mapping[str, TemplateArgument] | None = 
     return _native.tuned_params(job, {**_spelled(given), **numbers})
 
 
+def _spell(value: TemplateArgument) -> str:
+    """A shape is spelled as in 32x8."""
+    return "x".join(map(spell, value)) if isinstance(value, (tuple, list)) else spell(value).strip()
+
+
 def _spelled(values: Mapping[str, TemplateArgument]) -> dict[str, str]:
-    return {name: "x".join(map(spell, value)) if isinstance(value, tuple) else spell(value) for name, value in values.items()}
+    return {name: _spell(value) for name, value in values.items()}
 
 
 def _native_options(constraints: Iterable[str] = (), may_differ: Iterable[str] = (), budget: int = 1000, seed: int = 1,
-                    file: StrPath = "") -> _native.TuneOptions:
-    if budget < 1 or seed < 0:
-        raise ArgumentError("tune: the budget must be at least 1, and the seed at least 0")
-    lists = ([texts] if isinstance(texts, str) else list(texts) for texts in (constraints, may_differ))
-    return _native.TuneOptions(next(lists), next(lists), budget, seed, file)
+                    file: StrPath | None = None) -> _native.TuneOptions:
+    return _native.TuneOptions(texts("constraints", constraints), texts("may_differ", may_differ),
+                               count("budget", budget, 1), count("seed", seed), text("file", file))

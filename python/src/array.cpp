@@ -90,13 +90,11 @@ std::string spelled(const std::int64_t* numbers, std::size_t count) {
   return formatted("({})", joined(words));
 }
 
-// PyTorch may keep a conjugation or a negation as a flag, which DLPack does not show. Only complex
-// tensors have the first, and only their imaginary parts, which are strided, have the second.
-[[gnu::noinline]] void check_lazy_flags(nb::handle tensor) {
-  for (const char* flag : {"conj", "neg"}) {
-    if (!call(tensor.attr(formatted("is_{}", flag).c_str())).is(Py_True)) continue;
-    throw Unsuitable{formatted("a tensor with its {0} bit set; pass its resolve_{0}()", flag)};
-  }
+// PyTorch may keep a conjugation or a negation as a flag, which DLPack does not show.
+[[gnu::noinline]] void check_flag_is_clear(nb::handle tensor, const char* test) {
+  if (!call(tensor.attr(test)).is(Py_True)) return;
+  throw Unsuitable{formatted("a tensor with its {0} bit set; pass its resolve_{0}()",
+                             std::string_view(test).substr(3))};
 }
 
 }  // namespace
@@ -113,7 +111,8 @@ Array read_array(nb::handle value, const ValueType& type, Stream stream) try {
   }
   const std::int32_t place = array.tensor.device.device_type;
   if (place == nb::device::cpu::value || place == nb::device::cuda_host::value) {
-    throw Unsuitable{"an array on the CPU; copy it to the GPU"};
+    throw Unsuitable{formatted("an array on the CPU; copy it to the GPU{}",
+                               array.tensor.ndim == 0 ? ", or for a number pass its item()" : "")};
   }
   if (place != kCuda && place != nb::device::cuda_managed::value) {
     throw Unsuitable{"an array that is on no CUDA device"};
@@ -134,11 +133,11 @@ DeviceArray checked_extent(nb::handle value, const ValueType& type, const Array&
   std::int64_t lowest = 0;
   std::int64_t highest = 0;
   bool is_contiguous = true;
-  bool has_unit_stride = shape.empty();
+  bool has_unit_stride = false;
   for (std::size_t side = shape.size(); side-- > 0;) {
     const std::int64_t stride = tensor.strides != nullptr ? tensor.strides[side] : count;
     if (shape[side] != 1 && stride != count) is_contiguous = false;
-    if (stride == 1) has_unit_stride = true;
+    if (stride == 1 && shape[side] > 1) has_unit_stride = true;
     (stride < 0 ? lowest : highest) += stride * (shape[side] - 1);
     count *= shape[side];
   }
@@ -154,9 +153,9 @@ DeviceArray checked_extent(nb::handle value, const ValueType& type, const Array&
         "contiguous, or pass cukiln.strided(array) if the kernel follows its strides",
         spelled(tensor.shape, shape.size()), spelled(tensor.strides, shape.size()))};
   }
-  if (type.is_torch && (is_complex(dtype) || !has_unit_stride || shape.empty())) {
-    check_lazy_flags(value);
-  }
+  // Only complex tensors have the first flag, and only their imaginary parts have the second.
+  if (type.is_torch && is_complex(dtype)) check_flag_is_clear(value, "is_conj");
+  if (type.is_torch && !has_unit_stride && is_floating(dtype)) check_flag_is_clear(value, "is_neg");
   const std::int64_t bits = std::int64_t{tensor.dtype.bits} * tensor.dtype.lanes;
   return {array.first_element() + lowest * bits / 8,
           static_cast<std::size_t>(((highest - lowest + 1) * bits + 7) / 8), dtype,

@@ -26,18 +26,24 @@ std::atomic<LogMessage*> newest_message = nullptr;
 
 void take_gil_back() {
   PyThreadState* thread = std::exchange(released_thread, nullptr);
-  stopping_at_exit([&] { PyEval_RestoreThread(thread); });
+  stopping_at_exit([&] {
+    PyEval_RestoreThread(thread);
+    return true;
+  });
 }
 
 // The library's messages name C++'s ways around the argument check.
 std::string in_python_terms(std::string_view message) {
+  if (contains(message, "*', but got the integer")) {
+    return formatted("{}; if that is an address, pass cukiln.pointer(address)", message);
+  }
   return replaced(replaced(message, "the check with void*", "the check with cukiln.pointer(array)"),
                   "the check with Argument::bytes", "the check with bytes");
 }
 
 template <class... Handles>
 void set_error(const char* kind, std::string_view message, const Handles&... details) {
-  const nb::handle type = from_package("cukiln._errors", kind);
+  const nb::object type = package.errors.attr(kind);
   PyErr_SetObject(type.ptr(), call(type, text(message), details...).ptr());
 }
 
@@ -64,8 +70,16 @@ void sleep_forever() {
   while (true) ::pause();
 }
 
-nb::handle from_package(const char* module, const char* name) {
-  return nb::getattr(nb::module_::import_(module), name).release();
+void find_package_code() {
+  const auto find = [](const char* module, const char* name) {
+    return nb::getattr(nb::module_::import_(module), name).release();
+  };
+  package = {find("cukiln", "_errors"),
+             find("cukiln._log", "log"),
+             find("cukiln._arguments", "reading_of"),
+             find("cukiln._arguments", "convert"),
+             find("cukiln._frameworks", "current_device_and_stream"),
+             find("cukiln._frameworks", "stream_handle")};
 }
 
 nb::str text(std::string_view bytes) {
@@ -109,9 +123,9 @@ void deliver_log() {
   for (LogMessage* it = newest_message.exchange(nullptr); it != nullptr; it = it->older) {
     messages.emplace_back(it);
   }
-  const nb::handle log = from_package("cukiln._log", "log");
+
   for (auto it = messages.rbegin(); it != messages.rend(); ++it) {
-    call(log, nb::int_(static_cast<int>((*it)->level)), text((*it)->text));
+    call(package.log, nb::int_(static_cast<int>((*it)->level)), text((*it)->text));
   }
 }
 

@@ -1,7 +1,6 @@
 // Leaving the interpreter for the library, and coming back: the GIL, Ctrl-C, the log and errors.
 #pragma once
 
-#include <cxxabi.h>
 #include <nanobind/nanobind.h>
 
 #include <array>
@@ -20,13 +19,19 @@ namespace nb = nanobind;
 
 /// At exit, Python before 3.14 ends a daemon thread that wants the GIL by unwinding its stack,
 /// which would run our destructors without the GIL, or abort. Such a thread stops here instead.
+/// `step` calls Python's C API, and so throws nothing.
 template <class Step>
 auto stopping_at_exit(const Step& step) {
-  try {
-    return step();
-  } catch (const abi::__forced_unwind&) {
-    sleep_forever();
-  }
+  // A handler would not do: inside another one, catching that unwinding aborts.
+  struct Guard {
+    bool has_returned = false;
+    ~Guard() {
+      if (!has_returned) sleep_forever();
+    }
+  } guard;
+  const auto result = step();
+  guard.has_returned = true;
+  return result;
 }
 
 /// Calls Python code with `nb::handle`s. Throws `nb::python_error`.
@@ -39,8 +44,19 @@ nb::object call(nb::handle function, const Handles&... handles) {
   return nb::steal(result);
 }
 
-/// Something of one of the package's Python modules. It is never freed, so a static may hold it.
-nb::handle from_package(const char* module, const char* name);
+/// What this module uses of the package's Python code. None of it is ever freed.
+struct Package {
+  /// The module `cukiln._errors`.
+  nb::handle errors;
+  nb::handle log;
+  nb::handle reading_of;
+  nb::handle convert;
+  nb::handle current_device_and_stream;
+  nb::handle stream_handle;
+};
+/// `find_package_code` fills it in, as the last step of importing the package.
+inline Package package;
+void find_package_code();
 
 /// Bytes that are no UTF-8, as from a source in another encoding, are replaced.
 nb::str text(std::string_view bytes);

@@ -83,7 +83,7 @@ Dim3 shape_from(nb::handle value, const char* name) {
   }
   const nb::tuple given(value);  // a list could change while its items are read
   std::array<std::int64_t, 3> sides{1, 1, 1};
-  if (given.size() < 1 || given.size() > sides.size()) refuse_option(value, name, kExpected);
+  if (given.empty() || given.size() > sides.size()) refuse_option(value, name, kExpected);
   for (std::size_t at = 0; at < given.size(); ++at) {
     const auto side = integer_in(given[at].ptr());
     if (!side) refuse_option(value, name, kExpected);
@@ -94,9 +94,9 @@ Dim3 shape_from(nb::handle value, const char* name) {
 
 std::optional<Stream> stream_from(nb::handle value) {
   if (value.is_none()) return std::nullopt;
-  static const nb::handle handle_of = from_package("cukiln._frameworks", "stream_handle");
-  const auto handle =
-      integer_in(PyLong_CheckExact(value.ptr()) ? value.ptr() : call(handle_of, value).ptr());
+
+  const auto handle = integer_in(
+      PyLong_CheckExact(value.ptr()) ? value.ptr() : call(package.stream_handle, value).ptr());
   if (!handle || *handle < 0) refuse_option(value, "stream", "a CUDA stream, or its handle");
   return reinterpret_cast<Stream>(*handle);
 }
@@ -161,7 +161,7 @@ LaunchConfig LaunchOptions::config_for(const Kernel& kernel) const {
     config.block = chosen.block;
   }
   if (has_block_ || config.cluster != Dim3()) {
-    config.grid = grid_covering(*problem_, config.block, config.cluster);
+    config.grid = kernel.grid_for(*problem_, config.block, config.cluster);
   }
   return config;
 }

@@ -126,6 +126,8 @@ nb::object make_launcher_type() {
 
 // `values` are the arguments, and then the options that `names` name.
 BoundLaunch bind_call(nb::handle launcher, const nb::tuple& values, const nb::tuple& names) try {
+  if (PyVectorcall_Function(launcher.ptr()) != on_call)
+    throw ArgumentError("a launch needs a cukiln.Kernel");
   const std::span<PyObject* const> args(&PyTuple_GET_ITEM(values.ptr(), 0),
                                         values.size() - names.size());
   const LaunchOptions options(args.data() + args.size(), names.ptr());

@@ -40,8 +40,20 @@ void translate_error(const std::exception_ptr& exception, void* /*payload*/) {
   }
 }
 
+void add_device_scope(nb::module_& module) {
+  struct OpenScope {
+    std::optional<DeviceScope> scope;
+  };
+  nb::class_<OpenScope>(module, "DeviceScope")
+      .def(nb::init())
+      .def("open",
+           [](OpenScope& it, int ordinal) { without_gil([&] { it.scope.emplace(ordinal); }); })
+      .def("close", [](OpenScope& it) { it.scope.reset(); });
+}
+
 void add_helpers(nb::module_& module) {
   module.attr("version") = CUKILN_VERSION;
+  module.def("find_package_code", find_package_code);
   module.def("deliver_log", deliver_log);
   module.def("loaded_nvrtc", loaded_nvrtc);
   module.def("default_cache_dir", [] { return bytes_of(compile::disk_options().folder); });
@@ -64,6 +76,7 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);  // objects that a daemon thread holds are never freed
   nb::register_exception_translator(translate_error);
   add_helpers(module);
+  add_device_scope(module);
   add_info(module);
   add_programs(module);
   add_modules(module);

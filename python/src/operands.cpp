@@ -43,8 +43,8 @@ bool is_same_stream(Stream a, Stream b) {
 
   if (stream_ || device_ >= 0) return;
   // Addresses in structs and variables may still be those of a framework's arrays.
-  static const nb::handle ask = from_package("cukiln._frameworks", "current_device_and_stream");
-  const nb::object answer = call(ask);
+
+  const nb::object answer = call(package.current_device_and_stream);
   device_ = nb::cast<int>(answer[0]);
   stream_ = reinterpret_cast<Stream>(nb::cast<std::uintptr_t>(answer[1]));
 }
@@ -122,8 +122,7 @@ void Operands::read_pointer(std::size_t position, nb::handle wrapper) {
 }
 
 void Operands::read_other(std::size_t position, nb::handle value) {
-  static const nb::handle convert = from_package("cukiln._arguments", "convert");
-  const nb::object result = unusual().owners.emplace_back(call(convert, value));
+  const nb::object result = unusual().owners.emplace_back(call(package.convert, value));
   if (nb::isinstance<nb::str>(result)) throw Unsuitable{str_of(result)};
   if (!nb::isinstance<nb::tuple>(result)) return read(position, result);
   const auto bytes = nb::cast<nb::bytes>(result[0]);
@@ -154,6 +153,10 @@ void Operands::read_array_now(const ArrayArgument& given) {
   if (array.owner) unusual().owners.push_back(std::move(array.owner));
 
   const void* address = array.first_element();
+  // No element needs more than this for a single load.
+  if (const auto number = reinterpret_cast<std::uintptr_t>(address); number % 16 != 0) {
+    unusual().loosely_aligned.emplace_back(given.position, number);
+  }
   if (const Element* element = given.element.value_or(array.element)) {
     set(given.position, element->pointer(address), element->scalar(), true);
     if (element->scalar() != extent.dtype) extent = {extent.start, extent.bytes};
@@ -178,13 +181,24 @@ void Operands::follow_stream_of(const ValueType& type) {
 }
 
 void Operands::fit_unusual_to(const Kernel& kernel) {
-  if (unusual_->read_only.empty() && unusual_->complex.empty()) return;
+  if (unusual_->read_only.empty() && unusual_->complex.empty() && unusual_->loosely_aligned.empty())
+    return;
   const std::vector<ParamInfo>& params = kernel.info().params;
   if (params.size() != count_) return;  // the library refuses that
   for (const std::size_t position : unusual_->read_only) {
     if (!params[position].is_pointer || params[position].is_const) continue;
     throw UnsuitableAt{
-        position, "a read-only array; if the kernel only reads it, declare the parameter const"};
+        position,
+        "a read-only array; declare the parameter const if the kernel only reads it, or else "
+        "pass an array that may be written, such as CuPy's or PyTorch's"};
+  }
+  for (const auto& [position, address] : unusual_->loosely_aligned) {
+    const std::size_t alignment = params[position].alignment;
+    if (address % alignment == 0) continue;
+    throw UnsuitableAt{
+        position,
+        formatted("an array that starts {} bytes past a multiple of {}, which its elements need",
+                  address % alignment, alignment)};
   }
   static const Element single("complex64");
   static const Element twice("complex128");

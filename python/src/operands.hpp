@@ -80,6 +80,7 @@ class Operands {
     /// Those of frameworks with no current stream. They are read once the stream is known.
     std::vector<ArrayArgument> postponed;
     std::vector<std::size_t> read_only;
+    std::vector<std::pair<std::size_t, std::uintptr_t>> loosely_aligned;
     std::vector<Complex> complex;
     std::vector<Stream> other_streams;
     bool must_wait = false;

@@ -29,9 +29,9 @@ class ShortList {
     std::array<std::byte, sizeof(T)> bytes;
   };
 
+  std::array<Slot, kUsual> small_;
   std::unique_ptr<Slot[]> large_;
   T* items_;
-  std::array<Slot, kUsual> small_;
 };
 
 }  // namespace cukiln::python

@@ -53,7 +53,7 @@ class PythonLaunchMaker {
   } catch (const nb::python_error& error) {
     const GilHeld gil;
     const auto is = [&](const char* kind) {
-      return error.matches(from_package("cukiln._errors", kind));
+      return error.matches(nb::getattr(package.errors, kind));
     };
     if (is("CompileError")) throw CompileError(str_of(error.value()));
     if (is("ArgumentError")) throw ArgumentError(str_of(error.value()));

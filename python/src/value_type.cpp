@@ -18,7 +18,7 @@ const dlpack::Exchange* exchange_in(nb::handle capsule) {
 
 // The functions are those of a module, and so outlive the result.
 ValueType ask_about(nb::handle type) {
-  const nb::object reading = call(from_package("cukiln._arguments", "reading_of"), type);
+  const nb::object reading = call(package.reading_of, type);
   const nb::object current_stream = reading.attr("current_stream");
   return {static_cast<ValueType::Kind>(nb::cast<int>(reading.attr("kind"))),
           scalar_named(str_of(reading.attr("dtype"))),

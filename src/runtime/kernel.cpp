@@ -119,6 +119,11 @@ LaunchConfig Kernel::config_for(Dim3 problem, std::size_t shared_bytes) const {
                                  detail::best_block_size(limits, shared_bytes));
 }
 
+Dim3 Kernel::grid_for(const Dim3& problem, const Dim3& block, const Dim3& cluster) const {
+  if (state_->entry().required_cluster.empty()) return grid_covering(problem, block, cluster);
+  return grid_covering(problem, block, state_->typical_limits().required_cluster.value_or(cluster));
+}
+
 LaunchConfig Kernel::config_filling_gpu(const std::function<std::size_t(int)>& shared_bytes,
                                         int max_threads) const {
   const detail::Limits& limits = state_->in(driver::ContextScope()).limits();

@@ -11,6 +11,20 @@
 #include "support/text.hpp"
 
 namespace cukiln::detail {
+namespace {
+
+std::size_t alignment_of_target(const compile::Param& param) {
+  const compile::Type type = compile::declared_type_of(param);
+  if (type.kind != compile::Type::Kind::pointer || type.parts.empty()) return 1;
+  const compile::Type& target = type.parts.front();
+  if (target.kind == compile::Type::Kind::number) return target.size;
+  if (target.kind != compile::Type::Kind::vector) return std::max<std::size_t>(target.alignment, 1);
+  // CUDA aligns its vectors of two and four as a whole. Some classes of complex numbers are not.
+  const bool is_whole = target.parts.size() % 2 == 0 && !target.name.starts_with("complex");
+  return is_whole ? std::min<std::size_t>(target.size, 16) : target.parts.front().size;
+}
+
+}  // namespace
 
 struct KernelState::FixedValues {
   Constants constants;
@@ -88,7 +102,7 @@ const KernelInfo& KernelState::info() {
     info_.symbol = entry_.symbol;
     for (const auto& param : entry_.params) {
       info_.params.push_back({param.name, param.type, param.size, param.takes_address(),
-                              param.points_at_const(), param.scalar});
+                              param.points_at_const(), param.scalar, alignment_of_target(param)});
     }
     info_.arch = module_.artifact().arch;
     info_.origin = module_.origin();

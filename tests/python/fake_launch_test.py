@@ -49,7 +49,7 @@ class Arrays(FakeCase):
 
     def test_what_is_no_array_is_refused(self):
         for wrong, why in ((numpy.ones(4, "float32"), "on the CPU"), ([1.0], "type list"), ("x", "type str"),
-                           (self.x.address, "the integer"), (2**63 + 5, "the integer"), (1.5, "floating-point")):
+                           (self.x.address, "the integer.*cukiln.pointer"), (2**63 + 5, "the integer"), (1.5, "floating-point")):
             with self.subTest(why), self.refuses(f"parameter 'x' .*{why}"):
                 self.axpy(2.0, wrong, self.y, 64, grid=1, block=64)
 
@@ -95,6 +95,13 @@ class Arrays(FakeCase):
             self.launch(cukiln.strided(numpy.ones(4, "float32")))
         self.launch(cukiln.pointer(cukiln.strided(bytes_)), cukiln.pointer(self.y.address + 4, numpy.float32))
         self.assertEqual(self.launched().params[1:3], [address(bytes_.address), address(self.y.address + 4)])
+
+    def test_an_array_must_be_aligned_for_the_elements_of_the_kernel(self):
+        program = cukiln.Program("template <class T> __global__ void k(T* x) {}")
+        for kind, fitting, wrong in (("float4", 32, 8), ("float2", 8, 4), ("float3", 4, 2), ("float", 4, 1)):
+            program.kernel("k", kind)(self.Tensor(offset=fitting), problem=1)
+            with self.refuses(f"parameter 'x' .*starts {wrong} bytes past"):
+                program.kernel("k", kind)(self.Tensor(offset=wrong), problem=1)
 
     def test_it_runs_on_the_device_and_stream_of_its_arrays(self):
         self.Tensor.streams = {0: new_stream(0), 1: new_stream(1)}
@@ -173,7 +180,7 @@ class Shapes(FakeCase):
         it = self.launched()
         self.assertEqual((it.grid, it.block, it.shared, it.cluster, it.priority, it.dependent),
                          ([4, 2, 1], [8, 4, 2], 100_000, [2, 1, 1], -1, True))
-        self.kernel(**{"".join(("gr", "id")): 3, "block": 1, "cooperative": True})
+        self.kernel(**{"GRID".lower(): 3, "block": 1, "cooperative": True})
         self.assertTrue(self.launched().cooperative)
 
     def test_a_problem_is_covered(self):
@@ -187,6 +194,20 @@ class Shapes(FakeCase):
         self.kernel(problem=0)
         self.kernel(problem=(5, 0), block=32)
         self.assertEqual(self.take().launches, [])
+
+    def test_a_problem_is_rounded_up_to_the_clusters_of_the_kernel(self):
+        cukiln.Program("__global__ void __cluster_dims__(4, 1, 1) k() {}").kernel("k")(problem=1000, block=200)
+        self.assertEqual(self.launched().grid, [8, 1, 1])
+
+    def test_a_call_with_no_array_runs_on_the_current_gpu(self):
+        with cukiln.device(1):
+            self.kernel(problem=1)
+        self.kernel(problem=1)
+        self.assertEqual([it.arch for it in self.take().launches], [80, 90])
+        with self.refuses("no GPU 2"), cukiln.device(2):
+            pass
+        with self.refuses("needs a cukiln.Kernel"):
+            cukiln.Launch(print, (), {"problem": 1}).capture()
 
     def test_wrong_options_are_refused(self):
         for options, why in (({}, "needs grid="), ({"grid": 1}, "needs grid="), ({"block": 1}, "needs grid="),

@@ -21,6 +21,8 @@ template <class T> __global__ void boxed(Box<T>* out) {}
 template <int N = 3> __global__ void defaults() {}
 template <class T> __global__ void twin(T* a) {}
 template <class T> __global__ void twin(T* a, T* b) {}
+template <class T> __global__ void two(T a, T b) {}
+template <class Out = short> __global__ void optional(Out* out) {}
 template <class T> __global__ void both(T* a) {}
 __global__ void both(int n) {}
 """
@@ -58,6 +60,16 @@ class Deduction(FakeCase):
         self.assertEqual(self.name_of(fill, x, 1.0, 5), "fill<float, 4, long>")
         self.assertEqual(self.name_of(fill, x, 1, numpy.int16(5)), "fill<float, 4, short>")
 
+    def test_a_number_never_decides_for_arrays_with_no_dtype(self):
+        x = cukiln.pointer(self.Tensor())
+        with self.refuses("'T' of axpy can't be deduced: it needs an argument with a dtype for 'x' or 'y'"):
+            self.program.kernel("axpy")(2.0, x, x, 64, problem=64)
+
+    def test_numbers_and_defaults_decide_where_there_is_no_array(self):
+        self.assertEqual(self.name_of(self.program.kernel("two"), 1, 2.5), "two<double>")
+        self.assertEqual(self.name_of(self.program.kernel("two"), 2.5, numpy.float32(1)), "two<float>")
+        self.assertEqual(self.name_of(self.program.kernel("optional"), None), "optional<short>")
+
     def test_overloads(self):
         twin, x = self.program.kernel("twin"), self.Tensor()
         twin(x, problem=1)
@@ -76,7 +88,7 @@ class Deduction(FakeCase):
                                        ("fill", (1, 2), {}, "no template parameter left for 2")):
             with self.subTest(why), self.refuses(why):
                 self.program.kernel(name, *args, **named)
-        with self.refuses("'T' of twin can't be deduced: it needs an array with a dtype for 'a'"):
+        with self.refuses("'T' of twin can't be deduced: it needs an argument with a dtype for 'a'"):
             self.program.kernel("twin")(None, problem=1)
         with self.refuses("deduced at each launch"):
             _ = self.program.kernel("axpy").info

@@ -39,7 +39,7 @@ class Variables(FakeCase):
     def test_wrong_values_are_refused(self):
         for name, value in (("gain", [1, 2]), ("gain", "2"), ("table", [[1.5] * 3] * 2), ("table", [2**20] * 6),
                             ("table", [[1], [1, 2]]), ("data", self.Tensor("int32")), ("data", self.Tensor(strides=(2,))),
-                            ("pair", numpy.zeros((), [("scale", "f4"), ("n", "i4")])), ("nope", 1)):
+                            ("pair", numpy.zeros((), [("scale", "f4"), ("n", "i4")])), ("table", self.Tensor("int16")), ("nope", 1)):
             with self.subTest(name=name, value=value), self.refuses(f"'{name}'"):
                 self.module.write(name, value)
         with self.refuses("needs a dtype"):
@@ -79,16 +79,16 @@ class Tuning(FakeCase):
         program, out = cukiln.Program(self.SOURCE), self.Tensor(device=1)
 
         def search():
-            return cukiln.tune({"N": [1, 2, 3], "block": [32, 2048]}, {"shape": (8, 8)},
+            return cukiln.tune({"N": [1, 2, 3, 4], "block": [32, (64, 32)]}, {"shape": (8, 8)},
                                lambda it: program.kernel("k", it["N"]).prepare(out, problem=64, block=it["block"]),
-                               constraints="N != 2 || block == 32", may_differ="out")
+                               constraints="N != 2", may_differ="out")
 
         result = search()
         self.assertEqual({(it.arch, it.stream) for it in self.take().launches if it.symbol.startswith("_Z1k")},
                          {(80, self.Tensor.streams[1])})
         self.assertEqual((result.timed, result.best["block"]), (2, 32))
         reasons = {(it["N"], it["block"]): why for it, why in result.rejected}
-        self.assertEqual(set(reasons), {(1, 2048), (3, 32), (3, 2048)})
+        self.assertEqual(set(reasons), {(1, (64, 32)), (3, 32), (3, (64, 32)), (4, (64, 32))})
         self.assertIn("not three", reasons[3, 32])
         again = search()
         self.assertEqual((again.timed, again.best, self.take().launches), (0, result.best, []))
@@ -137,13 +137,17 @@ class Forks(FakeCase):
         """)
 
     def test_exit_while_daemon_threads_launch(self):
-        for _ in range(3):
+        for _ in range(8):
             done = self.script("""
                 import threading, time, cukiln
                 kernel = cukiln.Program("__global__ void k() {}").kernel("k")
                 def work():
                     while True:
                         kernel(problem=0)
+                        try:
+                            kernel("wrong", problem=0)
+                        except cukiln.ArgumentError:
+                            pass
                 for _ in range(3):
                     threading.Thread(target=work, daemon=True).start()
                 time.sleep(0.05)

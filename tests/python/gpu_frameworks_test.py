@@ -62,5 +62,7 @@ class Frameworks(GpuCase):
         numpy.testing.assert_allclose(jnp.from_dlpack(y), 7, rtol=1e-6)
         with self.refuses("parameter 'y' .*read-only"):
             self.axpy(2.0, y, jnp.ones(32), 32, problem=32)
+        with self.refuses("parameter 'x' .*outside jax.jit"):
+            jax.jit(lambda x: self.axpy(2.0, x, y, 32, problem=32))(jnp.ones(32))
         with self.refuses("parameter 'x' .*CPU"):
             self.axpy(2.0, jax.device_put(numpy.ones(32, "float32"), jax.devices("cpu")[0]), y, 32, problem=32)

@@ -1,6 +1,8 @@
 """PyTorch's tensors, streams, graphs and compiler."""
 
+import copy
 import json
+import pickle
 import threading
 
 import cukiln
@@ -64,7 +66,7 @@ class Launches(TorchCase):
         for wrong, why in ((x.double(), "float64"), (x.cpu(), "CPU"), (x.cpu().pin_memory(), "CPU"), (x[::2], "contiguous"),
                            (x.view(10, 100).T, "contiguous"), (x[:1].expand(9), "contiguous"), (x.to_sparse(), "shared"),
                            (x.to("meta"), ""), (fake, ""), (cukiln.strided(x.cfloat().conj().imag), "neg bit"),
-                           (x.cfloat().conj().imag[:1], "neg bit")):
+                           (x.cfloat().conj().imag[:1], "neg bit"), (cukiln.strided(x.cfloat().conj().imag[:, None]), "neg bit")):
             with self.subTest(why), self.refuses(f"parameter 'y' .*{why}"):
                 self.axpy(2.0, x, wrong, 1, problem=1)
         with self.refuses("parameter 'x' .*conj bit"):
@@ -166,6 +168,22 @@ class CustomOps(TorchCase):
         self.assertEqual([it.name for it in profile.events() if "cukiln" in it.name], [])
         self.assert_all(y, 7)
         self.assertIn("cukiln.axpy", make_fx(lambda x, y: axpy(2.0, x, y, 1000, problem=1000))(x, y).code)
+
+    def test_autograd_notices_an_eager_write(self):
+        y = self.full(0).requires_grad_().exp()
+        self.axpy.custom_op()(2.0, self.full(1), y, 1000, problem=1000)
+        with self.assertRaisesRegex(RuntimeError, "modified by an inplace operation"):
+            y.sum().backward()
+
+    def test_copies_and_torchscript_launch_it_too(self):
+        axpy = pickle.loads(pickle.dumps(copy.deepcopy(self.axpy.custom_op())))
+
+        def model(x):
+            y = x + 1
+            axpy(2.0, x, y, 1000, problem=1000)
+            return y
+
+        self.assert_all(self.torch.jit.trace(model, self.full(0))(self.full(3)), 10)
 
     def test_a_kernel_that_cannot_be_an_op_is_refused(self):
         program = cukiln.Program("__global__ void reads(const int* x) {} __global__ void pair(int2 p, int* y) {}")

@@ -63,6 +63,8 @@ class Programs(Case):
         helper = cukiln.Program("__device__ int twice(int n) { return 2 * n; }", name="helper.cu")
         code = "__device__ int twice(int);\n__global__ void k(int* n) { *n = twice(*n); }"
         self.assertTrue(program(code, link=helper).kernel("k").module().cubin.startswith(b"\x7fELF"))
+        with self.refuses("give its defines there"):
+            program(code, link=cukiln.Program("", defines={"N": 1}))
 
     def test_errors(self):
         with self.assertRaises(cukiln.CompileError) as raised:
@@ -74,6 +76,7 @@ class Programs(Case):
             program().kernel("apxy")
         for make, why in ((lambda: cukiln.Program(AXPY, arch="90x"), "90x"), (lambda: cukiln.Program(self.dir), "from_file"),
                           (lambda: cukiln.Program.from_file(self.dir / "nope.cu"), "nope.cu"),
+                          (lambda: program(defines=[("N", 4)]), "defines takes text"), (lambda: program(headers={"a": ROOT}), "headers"),
                           (lambda: cukiln.Jit(workers=0), "workers"), (lambda: cukiln.Jit(cache_bytes=-1), "cache_bytes")):
             with self.subTest(why), self.refuses(why):
                 make()

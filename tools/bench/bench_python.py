@@ -37,7 +37,7 @@ def triton_axpy(a: tl.float32, x: tl.tensor, y: tl.tensor, n: tl.int32) -> None:
 
 def burst_of(statement: str, **names: Any) -> Burst:
     """The statement stands in the loop itself, as it would in an application."""
-    exec(f"def burst():\n  for _ in range({BURST}):\n    {statement}", names)
+    exec(f"def burst():\n  for _ in range({BURST}):\n    {statement}", names)  # noqa: S102
     burst: Burst = names["burst"]
     return burst
 

@@ -74,7 +74,7 @@ std::vector<std::uint64_t> probed_numbers(std::string_view symbol) {
 
 // The casts take enums too, and classes such as `std::integral_constant`.
 std::string_view constant_declarations() {
-  return R"(namespace __cukiln_value {
+  return R"(namespace __cukiln_constant {
 typedef unsigned long long Word;
 template <Word> struct Is;
 constexpr Word form(float) { return 2; }
@@ -91,13 +91,13 @@ template <class T> constexpr Word bits(T v) {
 
 std::array<std::string, 2> constant_expressions(std::string_view expression) {
   const auto part = [&](std::string_view function) {
-    return formatted("&{}<__cukiln_value::Is<__cukiln_value::{}({}) > >", kProbeName, function,
-                     expression);
+    return formatted("&{}<__cukiln_constant::Is<__cukiln_constant::{}({}) > >", kProbeName,
+                     function, expression);
   };
   return {part("form"), part("bits")};
 }
 
-bool is_constant_probe(std::string_view text) { return contains(text, "__cukiln_value"); }
+bool is_constant_probe(std::string_view text) { return contains(text, "__cukiln_constant"); }
 
 Constant probed_constant(std::string name, std::string_view first, std::string_view second) {
   constexpr std::array kForms{Scalar::uint64, Scalar::int64, Scalar::float64};
