@@ -12,7 +12,7 @@ int main() try {
   auto program = jit.program(cukiln::Source::text("fill.cu", kSource));
   cukiln::Buffer<int> out(8);
   for (int n : {3, 5}) {
-    auto fill = program.kernel("fill", {cukiln::type<int>, n});  // n is chosen at run time
+    auto fill = program.kernel("fill", {cukiln::type<int>, n});
     fill.launch({.grid = 1, .block = 8}, out);
     for (int value : out.download()) std::printf("%d ", value);
     std::printf("\n");
