@@ -66,6 +66,13 @@ TEST_F(Sources, ADateThatNoKernelReachesLeavesTheCacheOn) {
   EXPECT_TRUE(gives(program(code).kernel("k"), 70001, Origin::disk));
 }
 
+TEST_F(Sources, APastedTimeIsNotStored) {
+  const std::string code =
+      "#define CAT(a, b) a##b\n#define V 70001 + (CAT(__TI, ME__)[0] == 'x')\n" + kStoreV;
+  program(code).kernel("k");
+  EXPECT_TRUE(gives(program(code).kernel("k"), 70001, Origin::compiler));
+}
+
 TEST_F(Sources, ACopiedTreeHasItsOwnPathsInItsCode) {
   const std::string code = "#include <cassert>\n__global__ void k(int* p) { assert(*p); }";
   options.options = {"-lineinfo"};

@@ -4,6 +4,7 @@
 #include <cukiln/error.hpp>
 
 #include "source/messages/diagnostics.hpp"
+#include "source/read/filter.hpp"
 #include "source/read/pushed_macros.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +17,26 @@ constexpr const char* kTestPath = "/cukiln/self-test.h";
 constexpr std::string_view kMissingPath = "/cukiln/missing.h";
 constexpr std::string_view kTestResult = "#pragma cukiln_self_test";
 constexpr std::string_view kTestCode =
-    "#if !__has_include(\"/cukiln/missing.h\")\n#pragma cukiln_self_test\n#endif\n";
+    "#if !__has_include(\"/cukiln/missing.h\")\n#pragma cukiln_self_test\n#endif\n"
+    "__cukiln_now __DATE__ __TIME__ __cukiln_now\n";
+
+/// Pasted tokens can form `__DATE__` or `__TIME__`, which NVRTC then expands. This puts the name
+/// back, as it stands wherever it was written out, unless one of the `texts` has that literal.
+void restore_time_macros(std::string& output, const std::vector<std::string_view>& texts) {
+  constexpr std::string_view kMark = "__cukiln_now";
+  const std::size_t begin = output.find(kMark);
+  if (begin == std::string::npos) return;
+  const std::size_t size = output.find(kMark, begin + 1) + kMark.size() - begin;
+  const std::string now = output.substr(begin, size);
+  output.erase(begin, size);
+  const auto pieces = split(now, '"');
+  for (const auto& [at, macro] : {std::pair{1U, "__DATE__"}, {3U, "__TIME__"}}) {
+    const std::string literal = formatted("\"{}\"", pieces.at(at));
+    if (contains(output, literal) &&
+        std::ranges::none_of(texts, [&](std::string_view text) { return contains(text, literal); }))
+      output = replaced(output, literal, formatted(" {}{} ", source::kNvccPrefix, macro));
+  }
+}
 
 }  // namespace
 
@@ -30,6 +50,8 @@ Preprocessed preprocess(const Nvrtc& nvrtc, NvrtcInput input, const HeaderLookup
   bool saw_failed_look_up = false;
   source::PushedMacros pushed;
   std::string popped;
+  std::vector<std::string_view> texts{input.code};
+  for (const auto& header : input.headers) texts.emplace_back(header.code);
   {
     HeaderHook hook([&](const std::string& path) -> std::optional<std::string_view> {
       if (path == kTestPath) return kTestCode;
@@ -37,7 +59,11 @@ Preprocessed preprocess(const Nvrtc& nvrtc, NvrtcInput input, const HeaderLookup
         std::fflush(nullptr);  // It brings the listing up to date.
         return popped = pushed.pop(path.substr(source::kPopFolder.size()), listing);
       }
-      if (path != kMissingPath) return lookup(path);
+      if (path != kMissingPath) {
+        const auto text = lookup(path);
+        if (text) texts.push_back(*text);
+        return text;
+      }
       saw_failed_look_up = true;
       return std::nullopt;
     });
@@ -56,6 +82,7 @@ Preprocessed preprocess(const Nvrtc& nvrtc, NvrtcInput input, const HeaderLookup
         "NVRTC {}.{} does not preprocess as cukiln needs; choose another with CUKILN_NVRTC\n{}",
         nvrtc.version() / 100, nvrtc.version() % 100, result.log));
   }
+  if (result.ok) restore_time_macros(result.text, texts);
   result.directives = source::directives_in(listing);
   return result;
 }
