@@ -4,6 +4,7 @@
 #include <cukiln/error.hpp>
 #include <utility>
 
+#include "support/scalar.hpp"
 #include "support/text.hpp"
 
 namespace cukiln::python {
@@ -27,7 +28,10 @@ bool is_same_stream(Stream a, Stream b) {
 
 // It is most of what a launch from Python adds, so all but its rare paths are inlined.
 [[gnu::flatten]] Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stream)
-    : count_(values.size()), stream_(stream), is_stream_chosen_(stream.has_value()) {
+    : values_(values.data()),
+      count_(values.size()),
+      stream_(stream),
+      is_stream_chosen_(stream.has_value()) {
   std::size_t position = 0;
   try {
     for (; position < values.size(); ++position) read(position, values[position]);
@@ -150,6 +154,7 @@ void Operands::read_array_now(const ArrayArgument& given) {
   DeviceArray& extent = *new (&arrays_[array_count_++]) DeviceArray(
       checked_extent(given.value, given.type, array, given.may_be_strided));
   if (array.is_read_only) unusual().read_only.push_back(given.position);
+  if (is_complex(extent.dtype)) unusual().has_complex_array = true;
   if (array.owner) unusual().owners.push_back(std::move(array.owner));
 
   const void* address = array.first_element();
@@ -181,7 +186,8 @@ void Operands::follow_stream_of(const ValueType& type) {
 }
 
 void Operands::fit_unusual_to(const Kernel& kernel) {
-  if (unusual_->read_only.empty() && unusual_->complex.empty() && unusual_->loosely_aligned.empty())
+  if (unusual_->read_only.empty() && unusual_->complex.empty() &&
+      unusual_->loosely_aligned.empty() && !unusual_->has_complex_array)
     return;
   const std::vector<ParamInfo>& params = kernel.info().params;
   if (params.size() != count_) return;  // the library refuses that
@@ -199,6 +205,17 @@ void Operands::fit_unusual_to(const Kernel& kernel) {
         position,
         formatted("an array that starts {} bytes past a multiple of {}, which its elements need",
                   address % alignment, alignment)};
+  }
+  fit_complex_numbers_to(params);
+}
+
+void Operands::fit_complex_numbers_to(const std::vector<ParamInfo>& params) {
+  // As in `axpy(2.0, x, y)`, where the arrays have made the first parameter complex.
+  for (std::size_t at = 0; at < count_; ++at) {
+    const bool is_real = PyFloat_Check(values_[at]) || PyLong_Check(values_[at]);
+    if (is_real && !params[at].is_pointer && is_complex(params[at].scalar)) {
+      unusual_->complex.push_back({at, checked(PyFloat_AsDouble(values_[at]))});
+    }
   }
   static const Element single("complex64");
   static const Element twice("complex128");

@@ -82,6 +82,7 @@ class Operands {
     std::vector<std::size_t> read_only;
     std::vector<std::pair<std::size_t, std::uintptr_t>> loosely_aligned;
     std::vector<Complex> complex;
+    bool has_complex_array = false;
     std::vector<Stream> other_streams;
     bool must_wait = false;
   };
@@ -95,10 +96,12 @@ class Operands {
   void read_array_now(const ArrayArgument& given);
   void follow_stream_of(const ValueType& type);
   void fit_unusual_to(const Kernel& kernel);
+  void fit_complex_numbers_to(const std::vector<ParamInfo>& params);
   template <class T>
   void set(std::size_t position, const T& value, Scalar type, bool is_array = false);
   Unusual& unusual();
 
+  PyObject* const* values_;
   std::size_t count_;
   std::size_t array_count_ = 0;
   int device_ = -1;

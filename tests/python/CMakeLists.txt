@@ -12,23 +12,5 @@ target_include_directories(cukiln_fake_records PRIVATE ..)
 target_link_libraries(cukiln_fake_records PRIVATE cukiln_internals nlohmann_json::nlohmann_json)
 add_dependencies(cukiln_fake_records cukiln_fake_driver cukiln_cli)
 
-# A suite whose name starts with `gpu` needs a GPU, and one with `fake` runs on the fake driver.
-file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)
-list(TRANSFORM suites REPLACE _test.py$ "")
-foreach(suite ${suites})
-  set(name python_${suite})
-  set(command ${Python3_EXECUTABLE} -B -m unittest -v ${suite}_test)
-  if(suite MATCHES ^gpu)
-    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/common/gpu_suite.sh ${command})
-    set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
-  else()
-    add_test(NAME ${name} COMMAND ${command})
-  endif()
-  set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_property(TEST ${name} PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
-    FAKE_RECORDS=$<TARGET_FILE:cukiln_fake_records>)
-  if(suite MATCHES ^fake)
-    set_property(TEST ${name} PROPERTY ENVIRONMENT_MODIFICATION
-      LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:cukiln_fake_driver>)
-  endif()
-endforeach()
+cukiln_unittest_suites(python
+  PYTHONPATH=${PROJECT_BINARY_DIR}/python FAKE_RECORDS=$<TARGET_FILE:cukiln_fake_records>)

@@ -46,6 +46,8 @@ class Deduction(FakeCase):
             self.assertEqual(self.name_of(axpy, 2, x, x, 64), f"axpy<{name}>")
         z = self.Tensor("complex64")
         self.assertRegex(self.name_of(axpy, 2j, z, z, 64), "complex<float>")
+        axpy(2.5, z, z, 64, problem=1)
+        self.assertEqual(self.launched().params[0], numpy.complex64(2.5).tobytes())
 
     def test_given_arguments_leave_the_rest_to_be_deduced(self):
         x, y = self.Tensor("int32"), self.Tensor("float64")

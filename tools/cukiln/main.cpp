@@ -186,7 +186,7 @@ Exit dispatch(int argc, char** argv, Console& console) {
   const CLI::App& stats = add_command(cache, "stats", "Show where it is and how full it is");
   const CLI::App& verify =
       add_command(cache, "verify", "Check every entry, and remove the damaged");
-  const CLI::App& clear = add_command(cache, "clear", "Remove what cukiln wrote there");
+  const CLI::App& clear = add_command(cache, "clear", "Remove the compiled entries");
 
   try {
     app.parse(argc, argv);
