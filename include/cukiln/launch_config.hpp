@@ -50,6 +50,9 @@ struct DeviceArray {
   Scalar dtype = Scalar::other;
   /// In elements, with the last side contiguous. Empty if it is unknown, or the array has gaps.
   std::span<const std::int64_t> shape{};
+  /// If set, only the argument at this position is known to stay within the array. Another pointer
+  /// that leads there may belong to a larger one.
+  std::optional<std::size_t> argument{};
 };
 
 struct LaunchConfig {

@@ -83,9 +83,9 @@ using LaunchMaker = std::function<Launch(const Configuration&)>;
 
 /// The stored winner or, with none, the fastest configuration that gives the default's outputs.
 /// The memory that the launches reach is as it was afterwards, and nothing else may write to it
-/// meanwhile: it is the arrays in `LaunchConfig::arrays` and, for other pointers, whole allocations.
-/// If the default changes no output, nothing can be verified, so it is returned with a warning and
-/// not stored. Throws the default's errors, `DriverError` if a kernel faults, and what
+/// meanwhile: it is the arrays in `LaunchConfig::arrays` and, for other pointers, whole
+/// allocations. If the default changes no output, nothing can be verified, so it is returned with a
+/// warning and not stored. Throws the default's errors, `DriverError` if a kernel faults, and what
 /// `JitOptions::while_waiting` throws.
 CUKILN_API TuneResult tune(const TuneSpace& space, const TuneProblem& problem,
                            const LaunchMaker& make_launch, const TuneOptions& options = {});

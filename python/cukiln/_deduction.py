@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from ._native import KernelParam, TemplateInfo, TemplateParam
     from ._types import TemplateArgument
 
-    # For each argument of a launch: whether it is an array, and its dtype or "".
-    ArgumentTypes = Sequence[tuple[bool, str]]
+    # For each argument of a launch: whether it is an array, its dtype or "", and whether it is Python's own number.
+    ArgumentTypes = Sequence[tuple[bool, str, bool]]
 
 # A default is copied into the kernel's name only if it means the same outside the template.
 PLAIN_WORDS = frozenset(("true", "false", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"))
-# The dtypes of Python's own numbers. NumPy's other scalars decide before them, and they decide in this order.
-PLAIN_NUMBERS = {"complex128": 1, "float64": 2, "int64": 3, "bool": 4}
+# Python's own numbers decide only if nothing else does, not even a default, and then in this order.
+PLAIN_NUMBERS = ("complex128", "float64", "uint64", "int64", "bool")
 
 
 class Template:
@@ -89,14 +89,16 @@ class Template:
         uses = self._uses_of(param)
         if param.is_pack:
             first, use = uses[0]
-            found = [_type_from(use, *it) for it in types[first:]]
+            found = [_type_from(use, *it[:2]) for it in types[first:]]
             if all(found):
                 return found
         else:
             # Where there are arrays, only they count: the number 2.0 suits a `float` as well as a `double`.
             arrays = [(position, use) for position, use in uses if use.is_pointer and types[position][0]]
-            for position, use in arrays or sorted(uses, key=lambda it: PLAIN_NUMBERS.get(types[it[0]][1], 0)):
-                if text := _type_from(use, *types[position]):
+            typed = [it for it in uses if not types[it[0]][2]]
+            plain = [it for dtype in PLAIN_NUMBERS for it in uses if types[it[0]][1:] == (dtype, True)]
+            for position, use in arrays or typed + ([] if param.default_argument else plain):
+                if text := _type_from(use, *types[position][:2]):
                     return [text]
             if param.default_argument and not arrays:
                 return None

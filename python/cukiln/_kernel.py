@@ -130,7 +130,7 @@ class Kernel(_native.Launcher):
     # The native module calls these two.
 
     def _instantiate(self, types: ArgumentTypes) -> _native.Kernel:
-        code = self._program._compiler().kernel(deduced_name(self._templates, types))
+        code = self._program._compile(deduced_name(self._templates, types), [it[1] for it in types])
         for constants in self._constants:
             code = code.specialize(*constants)
         return code

@@ -6,16 +6,16 @@ import os
 
 from . import _native
 from ._deduction import fitting_templates
-from ._errors import ArgumentError, UnavailableError
+from ._errors import ArgumentError, CompileError, UnavailableError
 from ._jit import Jit, default_jit
 from ._kernel import Kernel
 from ._module import Module
 from ._options import listed, text, texts
-from ._spelling import full_name, spell
+from ._spelling import dtype_name, full_name, spell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Any, TypedDict
 
     from typing_extensions import Unpack
@@ -70,12 +70,13 @@ class Program:
         """
         recipe = _kernel_of, (self, name, args, named)
         whole = full_name((name, *args))
+        dtypes = [dtype_name(it) for it in (*args, *named.values())]
         infos = self._open_templates(name, 0 if named else len(args))
         if named and not infos:
             self._compiler().kernel(name)  # It raises for a name that is no kernel at all.
             raise ArgumentError(f"{name} has no template parameter '{next(iter(named))}' to give")
         if not infos:
-            return Kernel(self, recipe, self._compiler().kernel(whole))
+            return Kernel(self, recipe, self._compile(whole, dtypes))
         if not args and not named and (plain := self._plain_kernel(name)):
             return Kernel(self, recipe, plain)
         try:
@@ -83,9 +84,9 @@ class Program:
         except ArgumentError:
             if named or len(self._open_templates(name, 0)) == len(infos):
                 raise
-            return Kernel(self, recipe, self._compiler().kernel(whole))  # An overload with fewer parameters.
+            return Kernel(self, recipe, self._compile(whole, dtypes))  # An overload with fewer parameters.
         if len(templates) == 1 and templates[0].is_complete:
-            return Kernel(self, recipe, self._compiler().kernel(templates[0].name_for(())))
+            return Kernel(self, recipe, self._compile(templates[0].name_for(()), dtypes))
         return Kernel(self, recipe, None, templates)
 
     def prefetch(self, names: Iterable[KernelName], progress: Callable[[int], object] | None = None) -> list[Kernel]:
@@ -171,6 +172,20 @@ class Program:
         if not self._made:
             self._made.append(self.jit._native.program(self._source, self._options))
         return self._made[0]  # If threads made one each, all use the first.
+
+    def _compile(self, name: str, dtypes: Sequence[str | None]) -> _native.Kernel:
+        """A 64-bit dtype is `long`, or else `long long`, which is the only one that CUDA's atomic functions take."""
+        try:
+            return self._compiler().kernel(name)
+        except (CompileError, UnavailableError) as error:  # A pack has only the name that compiled.
+            if "int64" not in dtypes and "uint64" not in dtypes:
+                raise
+            import re
+
+            try:
+                return self._compiler().kernel(re.sub(r"\blong( long)?\b(?! double)", "long long", name))
+            except (CompileError, UnavailableError):
+                raise error from None
 
     def _plain_kernel(self, name: str) -> _native.Kernel | None:
         """A template may share its name with a kernel that is none."""

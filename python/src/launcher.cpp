@@ -37,9 +37,10 @@ Kernels& kernels_of(nb::handle launcher) {
 const Kernel& deduce(nb::handle launcher, std::string_view types) {
   nb::list described;
   for (const char type : types) {
-    const auto scalar = static_cast<Scalar>(type & ~Operands::kIsArray);
+    const auto scalar = static_cast<Scalar>(type & ~(Operands::kIsArray | Operands::kIsPlain));
     described.append(nb::make_tuple((type & Operands::kIsArray) != 0,
-                                    text(scalar == Scalar::other ? "" : scalar_name(scalar))));
+                                    text(scalar == Scalar::other ? "" : scalar_name(scalar)),
+                                    (type & Operands::kIsPlain) != 0));
   }
   const nb::object kernel = call(launcher.attr("_instantiate"), described);
   return kernels_of(launcher).by_types.emplace_front(types, nb::cast<const Kernel&>(kernel)).second;

@@ -59,15 +59,16 @@ Operands::Unusual& Operands::unusual() {
 }
 
 template <class T>
-void Operands::set(std::size_t position, const T& value, Scalar type, bool is_array) {
+void Operands::set(std::size_t position, const T& value, Scalar type, char flag) {
   std::construct_at(&arguments_[position], value);
-  types_[position] = static_cast<char>(static_cast<char>(type) | (is_array ? kIsArray : 0));
+  types_[position] = static_cast<char>(static_cast<char>(type) | flag);
 }
 
 void Operands::read(std::size_t position, nb::handle value) {
   PyObject* object = value.ptr();
-  if (PyLong_CheckExact(object)) return read_integer(position, value, Scalar::int64);
-  if (PyFloat_CheckExact(object)) return set(position, PyFloat_AS_DOUBLE(object), Scalar::float64);
+  if (PyLong_CheckExact(object)) return read_integer(position, value, Scalar::int64, kIsPlain);
+  if (PyFloat_CheckExact(object))
+    return set(position, PyFloat_AS_DOUBLE(object), Scalar::float64, kIsPlain);
   const ValueType& type = value_type_of(value);
   if (type.kind == ValueType::Kind::array) return add_array({position, value, type});
   read_no_array(position, value, type);
@@ -80,7 +81,8 @@ void Operands::read(std::size_t position, nb::handle value) {
     case ValueType::Kind::null:
       return set(position, nullptr, Scalar::other);
     case ValueType::Kind::boolean:
-      return set(position, checked(PyObject_IsTrue(object)), Scalar::boolean);
+      return set(position, checked(PyObject_IsTrue(object)), Scalar::boolean,
+                 PyBool_Check(object) ? kIsPlain : char{0});
     case ValueType::Kind::integer:
       return read_integer(position, nb::int_(value), type.scalar);
     case ValueType::Kind::real:
@@ -88,7 +90,7 @@ void Operands::read(std::size_t position, nb::handle value) {
     case ValueType::Kind::complex: {
       const Py_complex number = PyComplex_AsCComplex(object);
       unusual().complex.push_back({position, {checked(number.real), number.imag}});
-      return set(position, 0, type.scalar);
+      return set(position, 0, type.scalar, PyComplex_CheckExact(object) ? kIsPlain : char{0});
     }
     case ValueType::Kind::pointer:
       return read_pointer(position, value);
@@ -97,13 +99,13 @@ void Operands::read(std::size_t position, nb::handle value) {
   }
 }
 
-void Operands::read_integer(std::size_t position, nb::handle value, Scalar type) {
+void Operands::read_integer(std::size_t position, nb::handle value, Scalar type, char flag) {
   int overflow = 0;
   const std::int64_t number = checked(PyLong_AsLongAndOverflow(value.ptr(), &overflow));
-  if (overflow == 0) return set(position, number, type);
+  if (overflow == 0) return set(position, number, type, flag);
   // As an `unsigned long long`, it would pass for an address.
   const unsigned long large = PyLong_AsUnsignedLong(value.ptr());
-  if (PyErr_Occurred() == nullptr) return set(position, large, Scalar::uint64);
+  if (PyErr_Occurred() == nullptr) return set(position, large, Scalar::uint64, flag);
   PyErr_Clear();
   throw Unsuitable{"an integer of more than 64 bits"};
 }
@@ -115,8 +117,8 @@ void Operands::read_pointer(std::size_t position, nb::handle wrapper) {
   const Element* chosen = element.is_none() ? nullptr : nb::cast<const Element*>(element);
   if (nb::isinstance<nb::int_>(target)) {
     const auto* address = reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(target));
-    if (chosen == nullptr) return set(position, address, Scalar::other, true);
-    return set(position, chosen->pointer(address), chosen->scalar(), true);
+    if (chosen == nullptr) return set(position, address, Scalar::other, kIsArray);
+    return set(position, chosen->pointer(address), chosen->scalar(), kIsArray);
   }
   const ValueType& type = value_type_of(target);
   if (type.kind != ValueType::Kind::array) return read(position, target);
@@ -153,6 +155,7 @@ void Operands::read_array_now(const ArrayArgument& given) {
   device_ = device;
   DeviceArray& extent = *new (&arrays_[array_count_++]) DeviceArray(
       checked_extent(given.value, given.type, array, given.may_be_strided));
+  extent.argument = given.position;
   if (array.is_read_only) unusual().read_only.push_back(given.position);
   if (is_complex(extent.dtype)) unusual().has_complex_array = true;
   if (array.owner) unusual().owners.push_back(std::move(array.owner));
@@ -163,12 +166,13 @@ void Operands::read_array_now(const ArrayArgument& given) {
     unusual().loosely_aligned.emplace_back(given.position, number);
   }
   if (const Element* element = given.element.value_or(array.element)) {
-    set(given.position, element->pointer(address), element->scalar(), true);
-    if (element->scalar() != extent.dtype) extent = {extent.start, extent.bytes};
+    set(given.position, element->pointer(address), element->scalar(), kIsArray);
+    if (element->scalar() != extent.dtype)
+      extent = {extent.start, extent.bytes, Scalar::other, {}, given.position};
   } else if (given.element) {
-    set(given.position, address, Scalar::other, true);
+    set(given.position, address, Scalar::other, kIsArray);
   } else if (extent.dtype != Scalar::other) {
-    set(given.position, Argument::pointer(address, extent.dtype), extent.dtype, true);
+    set(given.position, Argument::pointer(address, extent.dtype), extent.dtype, kIsArray);
   } else {
     throw Unsuitable{"an array whose dtype can't be checked; pass cukiln.pointer(array)"};
   }
@@ -212,7 +216,8 @@ void Operands::fit_unusual_to(const Kernel& kernel) {
 void Operands::fit_complex_numbers_to(const std::vector<ParamInfo>& params) {
   // As in `axpy(2.0, x, y)`, where the arrays have made the first parameter complex.
   for (std::size_t at = 0; at < count_; ++at) {
-    const bool is_real = PyFloat_Check(values_[at]) || PyLong_Check(values_[at]);
+    const auto type = static_cast<Scalar>(types_[at] & ~kIsPlain);
+    const bool is_real = type != Scalar::other && type < Scalar::complex64;  // and so no array
     if (is_real && !params[at].is_pointer && is_complex(params[at].scalar)) {
       unusual_->complex.push_back({at, checked(PyFloat_AsDouble(values_[at]))});
     }

@@ -30,9 +30,11 @@ class Operands {
   /// `stream` is the one that the caller chose, if any. Throws `UnsuitableAt`.
   Operands(std::span<PyObject* const> values, std::optional<Stream> stream);
 
-  /// A byte for each argument: its `Scalar`, plus `kIsArray`.
+  /// A byte for each argument: its `Scalar`, plus `kIsArray`, or `kIsPlain` for a number of
+  /// Python's own.
   std::string_view types() const { return {types_.first(count_).data(), count_}; }
   static constexpr char kIsArray = 0x40;
+  static constexpr char kIsPlain = 0x20;
 
   /// Makes the checks and conversions that depend on the parameters. Throws `UnsuitableAt`.
   void fit_to(const Kernel& kernel) {
@@ -88,7 +90,7 @@ class Operands {
   };
 
   void read(std::size_t position, nb::handle value);
-  void read_integer(std::size_t position, nb::handle value, Scalar type);
+  void read_integer(std::size_t position, nb::handle value, Scalar type, char flag = 0);
   void read_no_array(std::size_t position, nb::handle value, const ValueType& type);
   void read_pointer(std::size_t position, nb::handle wrapper);
   void read_other(std::size_t position, nb::handle value);
@@ -98,7 +100,7 @@ class Operands {
   void fit_unusual_to(const Kernel& kernel);
   void fit_complex_numbers_to(const std::vector<ParamInfo>& params);
   template <class T>
-  void set(std::size_t position, const T& value, Scalar type, bool is_array = false);
+  void set(std::size_t position, const T& value, Scalar type, char flag = 0);
   Unusual& unusual();
 
   PyObject* const* values_;

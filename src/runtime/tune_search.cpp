@@ -113,7 +113,8 @@ class InPlaceTrials {
       const std::size_t start = candidates_.size();
       candidates_.resize(start + batch.size());
       for (std::size_t n = 0; n < batch.size(); ++n) candidates_[start + n].point = batch[n];
-      make_launches(std::span(candidates_).subspan(start), space_, make_launch, [&] { call_while_waiting(first_); });
+      make_launches(std::span(candidates_).subspan(start), space_, make_launch,
+                    [&] { call_while_waiting(first_); });
       measure_from(start);
     }
   }

@@ -46,7 +46,7 @@ class Deduction(FakeCase):
             self.assertEqual(self.name_of(axpy, 2, x, x, 64), f"axpy<{name}>")
         z = self.Tensor("complex64")
         self.assertRegex(self.name_of(axpy, 2j, z, z, 64), "complex<float>")
-        axpy(2.5, z, z, 64, problem=1)
+        axpy(numpy.float32(2.5), z, z, 64, problem=1)
         self.assertEqual(self.launched().params[0], numpy.complex64(2.5).tobytes())
 
     def test_given_arguments_leave_the_rest_to_be_deduced(self):
@@ -57,9 +57,10 @@ class Deduction(FakeCase):
                                       ((8,), {"Sum": "long"}, "int, 8, double, long, true")):
             self.assertEqual(self.name_of(self.program.kernel("ops::convert", *args, **named), x, y), f"ops::convert<{expected}>")
 
-    def test_an_array_decides_before_a_number(self):
+    def test_an_array_or_a_default_decides_before_a_number_of_python(self):
         fill, x = self.program.kernel("fill"), self.Tensor()
-        self.assertEqual(self.name_of(fill, x, 1.0, 5), "fill<float, 4, long>")
+        self.assertEqual(self.name_of(fill, x, 1.0, 5), "fill<float, 4, int>")
+        self.assertEqual(self.name_of(fill, x, 1.0, numpy.int64(5)), "fill<float, 4, long>")
         self.assertEqual(self.name_of(fill, x, 1, numpy.int16(5)), "fill<float, 4, short>")
 
     def test_a_number_never_decides_for_arrays_with_no_dtype(self):
@@ -71,6 +72,13 @@ class Deduction(FakeCase):
         self.assertEqual(self.name_of(self.program.kernel("two"), 1, 2.5), "two<double>")
         self.assertEqual(self.name_of(self.program.kernel("two"), 2.5, numpy.float32(1)), "two<float>")
         self.assertEqual(self.name_of(self.program.kernel("optional"), None), "optional<short>")
+
+    def test_a_64_bit_integer_suits_the_atomic_functions(self):
+        program = cukiln.Program("template <class T> __global__ void k(T* sum) { atomicAdd(sum, 1); }")
+        self.assertEqual(self.name_of(program.kernel("k"), self.Tensor("uint64")), "k<unsigned long long>")
+        self.assertEqual(program.kernel("k", numpy.uint64).name, "k<unsigned long long>")
+        with self.assertRaisesRegex(cukiln.CompileError, "k<long>"):
+            program.kernel("k", numpy.int64)
 
     def test_overloads(self):
         twin, x = self.program.kernel("twin"), self.Tensor()

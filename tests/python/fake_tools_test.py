@@ -63,6 +63,13 @@ class Capture(FakeCase):
         self.check_job(launch.capture(self.dir))
         self.assertEqual(len(self.take().launches), 1)
 
+    def test_a_tensor_does_not_bound_an_address_that_falls_inside_it(self):
+        matrix = allocate(4096)
+        row = self.Tensor(shape=(4,), address=matrix)
+        path = cukiln.Program(AXPY).kernel("axpy").prepare(2.0, row, cukiln.pointer(matrix), 4, problem=4).capture(self.dir)
+        sizes = {file.name: numpy.load(file).nbytes for file in path.with_suffix(".files").glob("?.npy")}
+        self.assertEqual(sizes, {"x.npy": 16, "y.npy": 4096})
+
     def test_the_environment_can_ask_for_it(self):
         self.set_env(CUKILN_CAPTURE="axpy", CUKILN_CAPTURE_DIR=str(self.dir))
         with self.assertLogs("cukiln", "WARNING") as log:

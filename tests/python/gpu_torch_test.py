@@ -232,6 +232,12 @@ class Tools(TorchCase):
             cukiln.tune_block(self.axpy.prepare(1, x, y, 1000, problem=1000)).launch()
             self.assert_all(y, 7)
 
+    def test_tuning_restores_all_that_an_address_reaches(self):
+        kernel = cukiln.Program("__global__ void k(const float* row, float* all) { all[4 + blockIdx.x] += row[0]; }").kernel("k")
+        matrix = self.full(1, 16)
+        cukiln.tune({"unused": [1, 2]}, {}, lambda _: kernel.prepare(matrix[:4], cukiln.pointer(matrix.data_ptr()), grid=12, block=1))
+        self.assert_all(matrix, 1)
+
     def test_the_examples(self):
         for name, expected in (("axpy", "tensor([7., 7., 7., 7.]"), ("tour", "all results are right")):
             self.assertIn(expected, self.python(ROOT / f"examples/python/{name}.py").stdout)

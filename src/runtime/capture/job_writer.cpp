@@ -70,7 +70,8 @@ class JobWriter {
     if (!name.params.empty()) members.push_back(json_member("params", json_object(name.params)));
 
     for (const Region& region : contents_.regions) {
-      buffers_.push_back({unique_name(region.entries.front().label, taken), dtype_of(region), known_shape_of(region)});
+      buffers_.push_back({unique_name(region.entries.front().label, taken), dtype_of(region),
+                          known_shape_of(region)});
     }
     if (!buffers_.empty()) members.push_back(json_member("buffers", buffers()));
     if (!contents_.variables.empty()) members.push_back(json_member("globals", globals(taken)));
@@ -113,8 +114,8 @@ class JobWriter {
   }
 
   // An array that may be written and was not is expected to stay as it is.
-  Json array(const JobArray& array, const std::string& file, const Bytes& bytes,
-             bool is_const, bool has_pointers) const {
+  Json array(const JobArray& array, const std::string& file, const Bytes& bytes, bool is_const,
+             bool has_pointers) const {
     const std::string& name = array.name;
     const auto file_member = [&](const std::string& stem, std::string_view data) {
       return json_member("file", json_text(files_.add_array(stem, array.dtype, array.shape, data)));

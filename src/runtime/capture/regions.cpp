@@ -157,8 +157,9 @@ std::vector<Region> choose_regions(const std::vector<Pointer>& pointers,
     if (allocation.array != nullptr) known += allocation.range.size();
   }
   if (known > max_bytes) {
-    throw ArgumentError(formatted("its arrays take {}, and the limit is {}; raise CUKILN_CAPTURE_SIZE",
-                                  readable_size(known), readable_size(max_bytes)));
+    throw ArgumentError(
+        formatted("its arrays take {}, and the limit is {}; raise CUKILN_CAPTURE_SIZE",
+                  readable_size(known), readable_size(max_bytes)));
   }
 
   std::vector<Region> regions;

@@ -11,8 +11,9 @@
 namespace cukiln::capturing {
 
 /// Whole known arrays. Whole allocations if they fit in `max_bytes`, and otherwise parts of the
-/// largest ones, around their pointers. `lengths` are numbers of elements that an argument's array may well have.
-/// The regions have no bytes yet. Throws `ArgumentError` if even the parts do not fit.
+/// largest ones, around their pointers. `lengths` are numbers of elements that an argument's array
+/// may well have. The regions have no bytes yet. Throws `ArgumentError` if even the parts do not
+/// fit.
 std::vector<Region> choose_regions(const std::vector<Pointer>& pointers,
                                    const std::vector<std::uint64_t>& lengths,
                                    std::uint64_t max_bytes);

@@ -26,7 +26,7 @@ KnownArray checked_array(const DeviceArray& given, std::size_t position) {
     return ArgumentError(formatted("LaunchConfig::arrays[{}] {}", position, why));
   };
   const auto start = reinterpret_cast<std::uintptr_t>(given.start);
-  KnownArray array{{start, start + given.bytes}, given.dtype};
+  KnownArray array{{start, start + given.bytes}, given.dtype, {}, {given.argument}};
   if (array.range.end < start) throw refusal(formatted("can't have {} bytes", given.bytes));
   if (given.dtype > kLastScalar) throw refusal("has a dtype that is no Scalar");
   if (given.dtype == Scalar::other) return array;
@@ -44,6 +44,7 @@ KnownArray checked_array(const DeviceArray& given, std::size_t position) {
 
 // `later` starts within `array`, and is no longer than it if they start together.
 void absorb(KnownArray& array, const KnownArray& later) {
+  array.arguments.push_back(later.arguments.front());
   if (later.range.size() == 0) return;
   const std::uint64_t offset = later.range.start - array.range.start;
   if (later.dtype != array.dtype || array.dtype == Scalar::other ||
@@ -56,6 +57,10 @@ void absorb(KnownArray& array, const KnownArray& later) {
 }
 
 }  // namespace
+
+bool KnownArray::bounds(std::optional<std::size_t> argument) const {
+  return std::ranges::any_of(arguments, [&](const auto& it) { return !it || it == argument; });
+}
 
 KnownArrays::KnownArrays(std::span<const DeviceArray> given) {
   std::vector<KnownArray> sorted;

@@ -20,6 +20,11 @@ struct KnownArray {
   Scalar dtype = Scalar::other;
   /// That of one which covers the whole range. A single number has a shape with no sides.
   std::optional<std::vector<std::int64_t>> shape{};
+  /// The `DeviceArray::argument` of each.
+  std::vector<std::optional<std::size_t>> arguments{};
+
+  /// Whether a pointer into it stays within it. `argument` is unset for one that is no argument.
+  bool bounds(std::optional<std::size_t> argument) const;
 };
 
 class KnownArrays {

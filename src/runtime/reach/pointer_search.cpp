@@ -57,10 +57,11 @@ class PointerSearch {
     const std::string& label;
     bool points_at_const;
     bool is_indirect;
+    std::optional<std::size_t> argument{};
   };
 
   void search_value(Value& value) {
-    const Holder holder{value.name, value.points_at_const, false};
+    const Holder holder{value.name, value.points_at_const, false, value.argument};
     Bytes& bytes = value.bytes;
     bytes.pointers = pointers_in(bytes.before, value.type, holder);
     if (rules_.takes_every_address && !is_floating(value.type.scalar))
@@ -142,9 +143,11 @@ class PointerSearch {
                            (!holder.is_indirect || terabytes_.contains(address >> kTerabyteBits));
     if (target != nullptr ? address == 0 : !is_likely) return std::nullopt;
 
-    auto bounds = bounds_at(address);
-    const bool is_end = !bounds || is_end_of_previous(address, label, holder);
-    if (is_end) bounds = bounds_at(address - 1);
+    auto bounds = bounds_at(address, &holder);
+    const bool is_named_end = is_end_of_previous(address, label, holder);
+    const bool is_end = !bounds || is_named_end;
+    const Holder* owner = is_named_end ? nullptr : &holder;
+    if (is_end) bounds = bounds_at(address - 1, owner);
     if (!bounds) {
       if (target != nullptr && (!holder.is_indirect || stray_labels_.insert(label).second))
         found_.strays.push_back({label, address, holder.points_at_const, holder.is_indirect});
@@ -153,7 +156,7 @@ class PointerSearch {
     terabytes_.insert(address >> kTerabyteBits);
     return Pointer{address,
                    *bounds,
-                   array_at(is_end ? address - 1 : address),
+                   array_at(is_end ? address - 1 : address, owner),
                    target != nullptr ? target : &unknown_type(),
                    label,
                    holder.points_at_const,
@@ -164,9 +167,10 @@ class PointerSearch {
   // that nothing else points at is named because of this pointer.
   bool is_end_of_previous(std::uint64_t address, std::string_view label, const Holder& holder) {
     if (rules_.takes_every_address || !names_an_end(label)) return false;
-    if (array_at(address) != nullptr && times_passed(address) <= (holder.is_indirect ? 0 : 1))
+    if (array_at(address, &holder) != nullptr &&
+        times_passed(address) <= (holder.is_indirect ? 0 : 1))
       return false;
-    const auto ended = bounds_at(address - 1);
+    const auto ended = bounds_at(address - 1, nullptr);
     return ended && ended->end == address &&
            (times_passed(ended->start) > 0 || std::ranges::any_of(found_.all, [&](const auto& it) {
               return ended->contains(it.address);
@@ -184,15 +188,18 @@ class PointerSearch {
     return times;
   }
 
-  // An array in pageable host memory is no more within reach for being named.
-  const KnownArray* array_at(std::uint64_t address) {
+  // An array in pageable host memory is no more within reach for being named. With no `holder`,
+  // it does not matter which argument an array belongs to.
+  const KnownArray* array_at(std::uint64_t address, const Holder* holder) {
     const KnownArray* array = arrays_.at(address);
-    const bool is_usable = array != nullptr && (array->range.size() == 0 || allocation_at(address));
+    const bool is_usable = array != nullptr &&
+                           (holder == nullptr || array->bounds(holder->argument)) &&
+                           (array->range.size() == 0 || allocation_at(address));
     return is_usable ? array : nullptr;
   }
 
-  std::optional<AddressRange> bounds_at(std::uint64_t address) {
-    const KnownArray* array = array_at(address);
+  std::optional<AddressRange> bounds_at(std::uint64_t address, const Holder* holder) {
+    const KnownArray* array = array_at(address, holder);
     return array != nullptr ? array->range : allocation_at(address);
   }
 

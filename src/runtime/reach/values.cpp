@@ -16,6 +16,7 @@ std::vector<Value> argument_values(const detail::KernelState& kernel, void** par
     const std::size_t at = values.size();
     values.push_back({param.name.empty() ? formatted("arg{}", at) : param.name,
                       compile::declared_type_of(param), param.points_at_const()});
+    values.back().argument = at;
     values.back().bytes.before.assign(static_cast<const char*>(params[at]), param.size);
   }
   return values;

@@ -45,6 +45,8 @@ struct Value {
   compile::Type type;
   bool points_at_const = false;
   Bytes bytes{};
+  /// Its position, if it is an argument.
+  std::optional<std::size_t> argument{};
 };
 
 /// A parameter with no name is called `arg0`, `arg1` and so on.
