@@ -383,8 +383,9 @@ TEST_F(JobCapture, AnEndPointerIsToldFromTheArrayThatFollows) {
   EXPECT_TRUE(replays("sum_range.json"));
 
   const auto code = program_of(logging_jit(), "__global__ void k(float* first, float* last) {}");
+  const std::vector<float> now = pool.download();  // the first kernel has added to an element
   capture(here(), code.kernel("k"), {.arrays = arrays}, data, data + 4);
-  EXPECT_EQ(elements_of<float>("k.files/last.npy"), std::vector<float>({5, 6}));
+  EXPECT_EQ(elements_of<float>("k.files/last.npy"), std::vector<float>({now[4], 6}));
 }
 
 TEST_F(JobCapture, AnArrayInsideACapturedAllocationIsExpectedToChangeOnlyOnce) {

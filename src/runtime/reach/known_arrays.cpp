@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cukiln/error.hpp>
+#include <list>
 #include <utility>
 
 #include "support/scalar.hpp"
@@ -63,10 +64,9 @@ bool KnownArray::bounds(std::optional<std::size_t> argument) const {
 }
 
 KnownArrays::KnownArrays(std::span<const DeviceArray> given) {
-  std::vector<KnownArray> sorted;
-  sorted.reserve(given.size());
+  std::list<KnownArray> sorted;
   for (const DeviceArray& array : given) sorted.push_back(checked_array(array, sorted.size()));
-  std::ranges::stable_sort(sorted, [](const KnownArray& one, const KnownArray& other) {
+  sorted.sort([](const KnownArray& one, const KnownArray& other) {
     return std::pair(one.range.start, other.range.end) <
            std::pair(other.range.start, one.range.end);
   });
