@@ -32,6 +32,17 @@ void take_gil_back() {
   });
 }
 
+[[gnu::noinline]] void deliver_kept_messages() {
+  std::vector<std::unique_ptr<LogMessage>> messages;
+  for (LogMessage* it = newest_message.exchange(nullptr); it != nullptr; it = it->older) {
+    messages.emplace_back(it);
+  }
+
+  for (auto it = messages.rbegin(); it != messages.rend(); ++it) {
+    call(package.log, nb::int_(static_cast<int>((*it)->level)), text((*it)->text));
+  }
+}
+
 // The library's messages name C++'s ways around the argument check.
 std::string in_python_terms(std::string_view message) {
   if (contains(message, "*', but got the integer")) {
@@ -118,15 +129,7 @@ void keep_log_message(LogLevel level, std::string_view message) {
 }
 
 void deliver_log() {
-  if (newest_message.load(std::memory_order_relaxed) == nullptr) return;
-  std::vector<std::unique_ptr<LogMessage>> messages;
-  for (LogMessage* it = newest_message.exchange(nullptr); it != nullptr; it = it->older) {
-    messages.emplace_back(it);
-  }
-
-  for (auto it = messages.rbegin(); it != messages.rend(); ++it) {
-    call(package.log, nb::int_(static_cast<int>((*it)->level)), text((*it)->text));
-  }
+  if (newest_message.load(std::memory_order_relaxed) != nullptr) deliver_kept_messages();
 }
 
 void share_interrupts(std::atomic<bool>* flag) { shared_interrupt = flag; }

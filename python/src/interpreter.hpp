@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <cukiln/log.hpp>
 #include <exception>
 #include <string>
@@ -61,6 +62,17 @@ void find_package_code();
 /// Bytes that are no UTF-8, as from a source in another encoding, are replaced.
 nb::str text(std::string_view bytes);
 std::string str_of(nb::handle object);
+
+/// The value of an `int` that can be read with no call. It is negative for any other object too.
+inline std::int64_t small_count_in([[maybe_unused]] PyObject* object) {
+#if PY_VERSION_HEX >= 0x030C0000
+  auto* number = reinterpret_cast<PyLongObject*>(object);
+  if (PyLong_CheckExact(object) && PyUnstable_Long_IsCompact(number) != 0) {
+    return PyUnstable_Long_CompactValue(number);
+  }
+#endif
+  return -1;
+}
 
 class GilReleased {
  public:

@@ -26,6 +26,15 @@ constexpr std::array kKeywords{"grid",     "block",          "problem",     "sha
                                "stream",   "cluster",        "cooperative", "dependent",
                                "priority", "shared_carveout"};
 
+[[gnu::noinline]] Keyword keyword_spelled(PyObject* name) {
+  for (std::size_t at = 0; at < kKeywords.size(); ++at) {
+    if (PyUnicode_CompareWithASCIIString(name, kKeywords[at]) == 0) return static_cast<Keyword>(at);
+  }
+  throw ArgumentError(
+      formatted("a launch has no option '{}'; it has {}, and the kernel's arguments go by position",
+                str_of(name), joined({kKeywords.begin(), kKeywords.end()})));
+}
+
 Keyword keyword_named(PyObject* name) {
   // The names in a call's source are interned, so their addresses tell them apart.
   static const auto interned = [] {
@@ -33,19 +42,14 @@ Keyword keyword_named(PyObject* name) {
     std::ranges::transform(kKeywords, names.begin(), PyUnicode_InternFromString);
     return names;
   }();
-  const auto* found = std::ranges::find(interned, name);
-  if (found == interned.end()) {
-    found = std::ranges::find_if(interned,
-                                 [&](PyObject* it) { return PyUnicode_Compare(it, name) == 0; });
+  for (std::size_t at = 0; at < interned.size(); ++at) {
+    if (interned[at] == name) return static_cast<Keyword>(at);
   }
-  if (found != interned.end()) return static_cast<Keyword>(found - interned.begin());
-  throw ArgumentError(
-      formatted("a launch has no option '{}'; it has {}, and the kernel's arguments go by position",
-                str_of(name), joined({kKeywords.begin(), kKeywords.end()})));
+  return keyword_spelled(name);
 }
 
-[[noreturn, gnu::noinline]] void refuse_option(nb::handle value, const char* name,
-                                               const char* expected) {
+[[noreturn, gnu::noinline, gnu::cold]] void refuse_option(nb::handle value, const char* name,
+                                                          const char* expected) {
   if (PyErr_Occurred() != nullptr && PyErr_ExceptionMatches(PyExc_Exception) == 0) {
     throw nb::python_error();
   }
@@ -77,6 +81,7 @@ bool flag_from(nb::handle value, const char* name) {
 Dim3 shape_from(nb::handle value, const char* name) {
   constexpr const char* kExpected = "an integer, or a tuple of one to three integers";
   PyObject* object = value.ptr();
+  if (const std::int64_t side = small_count_in(object); side >= 0) return side;
   if (!PyTuple_Check(object) && !PyList_Check(object)) {
     if (const auto side = integer_in(object)) return *side;
     refuse_option(value, name, kExpected);
@@ -151,19 +156,20 @@ void LaunchOptions::set(PyObject* name, nb::handle value) {
   }
 }
 
-LaunchConfig LaunchOptions::config_for(const Kernel& kernel) const {
-  LaunchConfig config = config_;
-  if (!problem_) return config;
-  config.may_be_empty = true;
+const LaunchConfig& LaunchOptions::config_for(const Kernel& kernel, const Operands& operands) {
+  config_.stream = operands.stream();
+  config_.arrays = operands.arrays();
+  if (!problem_) return config_;
+  config_.may_be_empty = true;
   if (!has_block_) {
-    const LaunchConfig chosen = kernel.config_for(*problem_, config.shared_bytes);
-    config.grid = chosen.grid;
-    config.block = chosen.block;
+    const LaunchConfig chosen = kernel.config_for(*problem_, config_.shared_bytes);
+    config_.grid = chosen.grid;
+    config_.block = chosen.block;
   }
-  if (has_block_ || config.cluster != Dim3()) {
-    config.grid = kernel.grid_for(*problem_, config.block, config.cluster);
+  if (has_block_ || config_.cluster != Dim3()) {
+    config_.grid = kernel.grid_for(*problem_, config_.block, config_.cluster);
   }
-  return config;
+  return config_;
 }
 
 }  // namespace cukiln::python

@@ -3,7 +3,7 @@
 #include <cukiln/kernel.hpp>
 #include <optional>
 
-#include "interpreter.hpp"
+#include "operands.hpp"
 
 namespace cukiln::python {
 
@@ -15,8 +15,8 @@ class LaunchOptions {
 
   const std::optional<Stream>& stream() const { return stream_; }
   const std::optional<Dim3>& problem() const { return problem_; }
-  /// With neither a stream nor arrays. The kernel's GPU must be current. It needs no GIL.
-  LaunchConfig config_for(const Kernel& kernel) const;
+  /// Adds what the kernel and its arguments decide. Their GPU must be current. It needs no GIL.
+  const LaunchConfig& config_for(const Kernel& kernel, const Operands& operands);
 
  private:
   void set(PyObject* name, nb::handle value);

@@ -34,7 +34,7 @@ Kernels& kernels_of(nb::handle launcher) {
   return *reinterpret_cast<Launcher*>(launcher.ptr())->kernels;
 }
 
-const Kernel& deduce(nb::handle launcher, std::string_view types) {
+[[gnu::noinline]] const Kernel& deduce(nb::handle launcher, std::string_view types) {
   nb::list described;
   for (const char type : types) {
     const auto scalar = static_cast<Scalar>(type & ~(Operands::kIsArray | Operands::kIsPlain));
@@ -55,27 +55,19 @@ const Kernel& kernel_for(nb::handle launcher, std::string_view types) {
   return deduce(launcher, types);
 }
 
-[[noreturn]] void refuse(nb::handle launcher, const UnsuitableAt& problem) {
+[[noreturn, gnu::noinline]] void refuse(nb::handle launcher, const UnsuitableAt& problem) {
   const nb::object parameter = call(launcher.attr("_describe_param"), nb::int_(problem.position));
   throw ArgumentError(formatted("{} got {}", str_of(parameter), problem.got));
 }
 
-LaunchConfig config_of(const Kernel& kernel, const LaunchOptions& options,
-                       const Operands& operands) {
-  LaunchConfig config = options.config_for(kernel);
-  config.stream = operands.stream();
-  config.arrays = operands.arrays();
-  return config;
-}
-
 void launch(nb::handle launcher, std::span<PyObject* const> values, PyObject* names) try {
-  const LaunchOptions options(values.data() + values.size(), names);
+  LaunchOptions options(values.data() + values.size(), names);
   Operands operands(values, options.stream());
   const Kernel& kernel = kernel_for(launcher, operands.types());
   operands.fit_to(kernel);
   without_gil([&] {
     operands.run(
-        [&] { kernel.launch_with(config_of(kernel, options, operands), operands.arguments()); });
+        [&] { kernel.launch_with(options.config_for(kernel, operands), operands.arguments()); });
   });
 } catch (const UnsuitableAt& problem) {
   refuse(launcher, problem);
@@ -131,14 +123,14 @@ BoundLaunch bind_call(nb::handle launcher, const nb::tuple& values, const nb::tu
     throw ArgumentError("a launch needs a cukiln.Kernel");
   const std::span<PyObject* const> args(&PyTuple_GET_ITEM(values.ptr(), 0),
                                         values.size() - names.size());
-  const LaunchOptions options(args.data() + args.size(), names.ptr());
+  LaunchOptions options(args.data() + args.size(), names.ptr());
   auto operands = std::make_unique<Operands>(args, options.stream());
   const Kernel& kernel = kernel_for(launcher, operands->types());
   operands->fit_to(kernel);
   Launch bound = without_gil([&] {
     std::optional<DeviceScope> scope;
     if (operands->device() >= 0) scope.emplace(operands->device());
-    return kernel.prepare(config_of(kernel, options, *operands), operands->arguments());
+    return kernel.prepare(options.config_for(kernel, *operands), operands->arguments());
   });
   bound.check();
   return {values, std::move(operands), std::move(bound), options.problem()};

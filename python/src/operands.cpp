@@ -27,7 +27,8 @@ bool is_same_stream(Stream a, Stream b) {
 }  // namespace
 
 // It is most of what a launch from Python adds, so all but its rare paths are inlined.
-[[gnu::flatten]] Operands::Operands(std::span<PyObject* const> values, std::optional<Stream> stream)
+[[gnu::flatten]] Operands::Operands(std::span<PyObject* const> values,
+                                    const std::optional<Stream>& stream)
     : values_(values.data()),
       count_(values.size()),
       stream_(stream),
@@ -47,13 +48,12 @@ bool is_same_stream(Stream a, Stream b) {
 
   if (stream_ || device_ >= 0) return;
   // Addresses in structs and variables may still be those of a framework's arrays.
-
   const nb::object answer = call(package.current_device_and_stream);
   device_ = nb::cast<int>(answer[0]);
   stream_ = reinterpret_cast<Stream>(nb::cast<std::uintptr_t>(answer[1]));
 }
 
-Operands::Unusual& Operands::unusual() {
+[[gnu::noinline]] Operands::Unusual& Operands::unusual() {
   if (!unusual_) unusual_ = std::make_unique<Unusual>();
   return *unusual_;
 }
@@ -66,6 +66,8 @@ void Operands::set(std::size_t position, const T& value, Scalar type, char flag)
 
 void Operands::read(std::size_t position, nb::handle value) {
   PyObject* object = value.ptr();
+  if (const std::int64_t count = small_count_in(object); count >= 0)
+    return set(position, count, Scalar::int64, kIsPlain);
   if (PyLong_CheckExact(object)) return read_integer(position, value, Scalar::int64, kIsPlain);
   if (PyFloat_CheckExact(object))
     return set(position, PyFloat_AS_DOUBLE(object), Scalar::float64, kIsPlain);
@@ -189,7 +191,7 @@ void Operands::follow_stream_of(const ValueType& type) {
   }
 }
 
-void Operands::fit_unusual_to(const Kernel& kernel) {
+[[gnu::noinline]] void Operands::fit_unusual_to(const Kernel& kernel) {
   if (unusual_->read_only.empty() && unusual_->complex.empty() &&
       unusual_->loosely_aligned.empty() && !unusual_->has_complex_array)
     return;

@@ -28,7 +28,7 @@ struct UnsuitableAt {
 class Operands {
  public:
   /// `stream` is the one that the caller chose, if any. Throws `UnsuitableAt`.
-  Operands(std::span<PyObject* const> values, std::optional<Stream> stream);
+  Operands(std::span<PyObject* const> values, const std::optional<Stream>& stream);
 
   /// A byte for each argument: its `Scalar`, plus `kIsArray`, or `kIsPlain` for a number of
   /// Python's own.
