@@ -1,14 +1,14 @@
 # Builds `cukiln._native`, for pip or for the tests. Only pip insists on it.
 if(SKBUILD)
   find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-  find_package(nanobind CONFIG REQUIRED)
+  find_package(nanobind 3.1 CONFIG REQUIRED)
 elseif(BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)  # Python could not load it
   set(Python_EXECUTABLE ${Python3_EXECUTABLE})
   find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
   execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   if(Python_FOUND AND nanobind_ROOT)
-    find_package(nanobind CONFIG)
+    find_package(nanobind 3.1 CONFIG)
   endif()
 endif()
 if(NOT nanobind_FOUND)

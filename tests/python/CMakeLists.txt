@@ -1,6 +1,6 @@
 if(NOT TARGET cukiln_python)
   if(BUILD_SHARED_LIBS AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    add_test(NAME python COMMAND sh -c "echo no nanobind, or no headers of Python && exit 77")
+    add_test(NAME python COMMAND sh -c "echo no nanobind 3.1, or no headers of Python && exit 77")
     set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77)
   endif()
   return()
