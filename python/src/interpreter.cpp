@@ -1,10 +1,13 @@
 #include "interpreter.hpp"
 
+#include <pthread.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cukiln/error.hpp>
 #include <memory>
 #include <new>
+#include <thread>
 #include <vector>
 
 #include "support/text.hpp"
@@ -24,7 +27,27 @@ struct LogMessage {
 // A list with no lock, which a fork can't leave locked.
 std::atomic<LogMessage*> newest_message = nullptr;
 
+// How often threads have gone into the library, which the GIL guards, and how often come back.
+std::uint64_t departures = 0;
+std::atomic<std::uint64_t> returns = 0;
+
+void give_gil_up() {
+  ++departures;
+  released_thread = PyEval_SaveThread();
+}
+
+// A daemon thread stops for good when it next wants the GIL. Until then it may call the driver,
+// whose own exit handlers come next. One that waits for a long kernel must not hold up the exit.
+void wait_for_daemon_threads() {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  while (returns != departures && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
 void take_gil_back() {
+  ++returns;
   PyThreadState* thread = std::exchange(released_thread, nullptr);
   stopping_at_exit([&] {
     PyEval_RestoreThread(thread);
@@ -102,7 +125,12 @@ nb::str text(std::string_view bytes) {
 
 std::string str_of(nb::handle object) { return nb::str(object).c_str(); }
 
-GilReleased::GilReleased() { released_thread = PyEval_SaveThread(); }
+void prepare_for_exit() {
+  Py_AtExit(wait_for_daemon_threads);
+  ::pthread_atfork(nullptr, nullptr, [] { returns = departures; });  // the other threads are gone
+}
+
+GilReleased::GilReleased() { give_gil_up(); }
 GilReleased::~GilReleased() { take_gil_back(); }
 
 GilHeld::GilHeld() : is_python_thread_(released_thread != nullptr) {
@@ -116,7 +144,7 @@ GilHeld::GilHeld() : is_python_thread_(released_thread != nullptr) {
 
 GilHeld::~GilHeld() {
   if (is_python_thread_) {
-    released_thread = PyEval_SaveThread();
+    give_gil_up();
   } else {
     PyGILState_Release(state_);
   }

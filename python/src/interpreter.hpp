@@ -74,6 +74,10 @@ inline std::int64_t small_count_in([[maybe_unused]] PyObject* object) {
   return -1;
 }
 
+/// From then on, the end of the interpreter waits briefly for the threads that are in
+/// `GilReleased`.
+void prepare_for_exit();
+
 class GilReleased {
  public:
   GilReleased();

@@ -75,6 +75,7 @@ NB_MODULE(_native, module) {
   using namespace cukiln::python;
   nb::set_leak_warnings(false);  // objects that a daemon thread holds are never freed
   nb::register_exception_translator(translate_error);
+  prepare_for_exit();
   add_helpers(module);
   add_device_scope(module);
   add_info(module);

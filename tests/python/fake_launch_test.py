@@ -255,7 +255,7 @@ class Values(FakeCase):
     def test_a_number_that_would_change_is_refused(self):
         for kind, value in (("int", 2**31), ("int", 2.0), ("int", numpy.float32(2)), ("unsigned long", -1), ("int", None),
                             ("unsigned long", 2**64), ("unsigned long", -2**64), ("float", 1e300), ("float2", 1e300j),
-                            ("bool", 2), ("int2", 1j), ("float", numpy.timedelta64(1))):
+                            ("bool", 2), ("int2", 1j), ("float", numpy.timedelta64(1, "s"))):
             with self.subTest(kind=kind, value=value), self.refuses("parameter 'value'"):
                 self.passed(kind, value)
 
